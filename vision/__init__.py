@@ -1,0 +1,1 @@
+"""Pixels to cues: which dialogs, panels, menus and tool a screenshot or a recording shows."""

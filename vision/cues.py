@@ -1,0 +1,95 @@
+"""What was seen (a sighting, which no pack affects) and what it is called (a cue)."""
+
+from base64 import b64decode, b64encode
+from dataclasses import dataclass, field
+from typing import Any
+
+from vision.boxes import Box
+
+KINDS = ("dialog", "panel", "menu", "tool")
+
+
+@dataclass(frozen=True)
+class Word:
+    """A run of text on one line, such as a caption."""
+
+    text: str
+    box: Box
+
+    def to_json(self) -> dict[str, Any]:
+        return {"text": self.text, "box": list(self.box)}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Word":
+        return cls(data["text"], Box(*data["box"]))
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One thing on screen from `begin` to `end`, in seconds. Boxes are in the source's pixels."""
+
+    kind: str
+    box: Box
+    confidence: float
+    begin: float = 0.0
+    end: float = 0.0
+    title: str = ""  # a dialog's title bar, a panel's front tab, or the entry that a menu hangs from
+    words: tuple[Word, ...] = ()
+    appearance: bytes = field(default=b"", repr=False)  # a thumbnail of the whole, as a JPEG
+    icon: bytes = field(default=b"", repr=False)  # the same of a panel's front tab
+    highlighted: Word | None = None  # the menu row under the pointer, when last seen
+    chosen_at: float | None = None  # when the pointer reached that row, if the menu then closed on it
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "box": list(self.box),
+            "confidence": round(self.confidence, 3),
+            "begin": self.begin,
+            "end": self.end,
+            "title": self.title,
+            "words": [word.to_json() for word in self.words],
+            "appearance": b64encode(self.appearance).decode(),
+            "icon": b64encode(self.icon).decode(),
+            "highlighted": self.highlighted and self.highlighted.to_json(),
+            "chosen_at": self.chosen_at,
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Sighting":
+        decoded = {
+            "box": Box(*data["box"]),
+            "words": tuple(map(Word.from_json, data["words"])),
+            "appearance": b64decode(data["appearance"]),
+            "icon": b64decode(data["icon"]),
+            "highlighted": data["highlighted"] and Word.from_json(data["highlighted"]),
+        }
+        return cls(**(data | decoded))
+
+
+@dataclass(frozen=True)
+class Cue:
+    type: str  # the concept's type; the kind of thing seen, if it is unknown
+    name: str | None  # None: not in the pack
+    title: str
+    begin: float
+    end: float
+    box: Box | None  # None: a tool known only from the heading of its settings
+    confidence: float
+    words: tuple[Word, ...] = ()
+    options: dict[str, Box] = field(default_factory=dict)  # where the concept's options or menu items are, by name
+    chosen: bool = False  # a menu item that was picked, as against a menu that is open
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "type": self.type,
+            "name": self.name,
+            "title": self.title,
+            "begin": self.begin,
+            "end": self.end,
+            "box": self.box and list(self.box),
+            "confidence": round(self.confidence, 3),
+            "words": [word.to_json() for word in self.words],
+            "options": {name: list(box) for name, box in self.options.items()},
+            "chosen": self.chosen,
+        }

@@ -1,0 +1,187 @@
+"""Decoding videos and screenshots into upright RGB pixels, by real timestamps."""
+
+import io
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from kg.errors import CuegraphError
+from vision.boxes import Pixels
+
+if TYPE_CHECKING:
+    from av import VideoFrame
+    from av.container import InputContainer
+    from av.video.stream import VideoStream
+
+MAX_PIXELS = 50_000_000
+MISSING_SECONDS = 2.0  # a file that ends this much before its stated length was cut short
+# Containers that hold their own pictures. FFmpeg would also "play" text files, and follow playlists to other hosts.
+FORMATS = "mov,matroska,avi,gif,apng,flv,mpegts,mpeg,ogg,asf,ivf,nut,mxf,yuv4mpegpipe"
+LUMA_FIRST = {"yuv420p", "yuv422p", "yuv444p", "yuvj420p", "yuvj422p", "yuvj444p", "nv12"}
+
+
+@dataclass(frozen=True)
+class VideoInfo:
+    duration: float
+    width: int
+    height: int
+    title: str | None
+
+
+class Frame:
+    """A decoded picture. Converting it to RGB costs more than decoding it, so that waits until it is asked for."""
+
+    def __init__(self, picture: "VideoFrame", time: float, end: float) -> None:
+        self._picture = picture
+        self._turns = round(picture.rotation / 90) % 4
+        self.time = time
+        self.end = end
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = self._picture.width, self._picture.height
+        return (height, width) if self._turns % 2 else (width, height)
+
+    def pixels(self, size: tuple[int, int] | None = None) -> Pixels:
+        width, height = size or self.size
+        if self._turns % 2:
+            width, height = height, width
+        rgb = self._picture.to_ndarray(width=width, height=height, format="rgb24", interpolation="AREA")
+        return self._upright(cast(Pixels, rgb))
+
+    def grey(self, size: tuple[int, int]) -> Pixels:
+        picture = self._picture
+        if picture.format.name not in LUMA_FIRST:
+            picture = picture.reformat(format="gray")
+        plane = picture.planes[0]
+        rows = np.frombuffer(plane, np.uint8, plane.line_size * picture.height).reshape(picture.height, -1)
+        luma = self._upright(rows[:, : picture.width]) if self._turns else rows[:, : picture.width]
+        while luma.shape[1] >= 4 * size[0]:
+            luma = cast(Pixels, cv2.resize(luma, (luma.shape[1] // 2, luma.shape[0] // 2)))
+        return cast(Pixels, cv2.resize(luma, size))
+
+    def _upright(self, pixels: Pixels) -> Pixels:
+        return np.ascontiguousarray(np.rot90(pixels, self._turns))
+
+
+def _damaged(path: Path, cause: str) -> CuegraphError:
+    return CuegraphError(f"Cannot read {path} as a video: {cause}. Copy it again, or convert it to MP4.")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
+    import av
+
+    if not path.is_file():
+        raise CuegraphError(f"Cannot read {path}: there is no such file.")
+    options = {"format_whitelist": FORMATS, "protocol_whitelist": "file"}
+    try:
+        with av.open(str(path.resolve()), container_options=options, metadata_errors="replace") as container:
+            films = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
+            if not films or films[0].codec_context is None:
+                raise _damaged(path, "it has no picture track that can be decoded")
+            if films[0].width * films[0].height > MAX_PIXELS:
+                raise _damaged(path, f"its frames are over the limit of {MAX_PIXELS // 1_000_000} megapixels")
+            yield container, films[0]
+    except av.FFmpegError as error:
+        raise _damaged(path, "it is damaged, cut short or not a video") from error
+
+
+def _origin(container: "InputContainer") -> float:
+    """Players count from the file's first timestamp, which need not be zero."""
+    return (container.start_time or 0) / 1e6
+
+
+def _decode(container: "InputContainer", stream: "VideoStream") -> Iterator[Frame]:
+    origin, end = _origin(container), 0.0
+    for picture in container.decode(stream):
+        time = end if picture.pts is None else max(0.0, picture.time - origin)
+        end = time + (float(picture.duration * picture.time_base) if picture.duration and picture.time_base else 0.04)
+        yield Frame(picture, time, end)
+
+
+def _length(path: Path) -> float:
+    """From the packets, undecoded: a header may state no length, or that of a file since cut short."""
+    with _opened(path) as (container, stream):
+        origin, end, packets = _origin(container), 0.0, 0
+        for packet in container.demux():
+            if packet.pts is not None and packet.time_base:
+                end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base) - origin)
+            packets += packet.stream.index == stream.index and packet.size > 0 and not packet.is_corrupt
+        # Some containers count the time before the first frame in their length.
+        stated = (container.duration or 0) / 1e6 - max(0.0, origin)
+        indexed = "mov" in container.format.name and packets < 0.98 * stream.frames and end < stated - 0.1
+        if indexed or end < stated - max(MISSING_SECONDS, 0.02 * stated):
+            raise _damaged(path, f"it is cut short, at {end:.1f} of {stated:.1f} seconds")
+        return round(end, 3)
+
+
+def probe(path: Path) -> VideoInfo:
+    """Length, upright size and title. Raises CuegraphError for anything but a whole video."""
+    with _opened(path) as (container, stream):
+        first = next(_decode(container, stream), None)
+        if first is None:
+            raise _damaged(path, "it has no frames")
+        tags = {key.lower(): value for key, value in container.metadata.items()}
+    return VideoInfo(_length(path) or first.end, *first.size, tags.get("title", "").strip() or None)
+
+
+def sample(path: Path, step: float) -> Iterator[Frame]:
+    """The frame on screen at each multiple of `step` seconds, each frame once, and the last frame."""
+    with _opened(path) as (container, stream):
+        stream.thread_type = "AUTO"
+        stream.thread_count = 2
+        shown, due = None, 0.0
+        for frame in _decode(container, stream):
+            if shown and frame.time > due + 1e-4:
+                yield shown
+                due = math.ceil(frame.time / step - 1e-3) * step
+            shown = frame
+        if shown:
+            yield shown
+
+
+def frame_at(path: Path, t: float) -> Pixels:
+    """The picture on screen at `t` seconds; the last one, if `t` is past the end."""
+    # A seek may land late in a file with no index, so try further back, and at last from the start.
+    for start in (t, t - 15, 0):
+        with _opened(path) as (container, stream):
+            if start > 0 and stream.time_base and container.format.name not in ("gif", "apng"):
+                container.seek(int((min(start, 1e7) + _origin(container)) / stream.time_base), stream=stream)
+            shown = None
+            for frame in _decode(container, stream):
+                if frame.time > t + 1e-4 and (shown or start > 0):
+                    break
+                shown = frame
+            if shown:
+                return shown.pixels()
+    raise _damaged(path, "it has no frames")
+
+
+def decode_image(data: bytes, name: str = "the image") -> Pixels:
+    """A PNG, JPEG, WebP, GIF, BMP or TIFF. What is transparent, such as a window's shadow, lies on white."""
+    try:
+        with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF"]) as file:
+            if file.width * file.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            image = ImageOps.exif_transpose(file)
+    except Image.DecompressionBombError as error:
+        raise CuegraphError(f"{name} is over the limit of {MAX_PIXELS // 1_000_000} megapixels. Crop it.") from error
+    except (OSError, ValueError, SyntaxError) as error:
+        raise CuegraphError(f"Cannot read {name}: it is damaged or not an image. Save it as PNG or JPEG.") from error
+    if image.mode.startswith("I"):
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+        inked = np.asarray(image.convert("LA"))
+        # A pale icon on nothing would vanish on white.
+        pale = inked[..., 1].mean() < 150 and np.average(inked[..., 0], weights=inked[..., 1] + 1e-6) > 150
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "#444" if pale else "white"), image)
+    return np.array(image.convert("RGB"))
