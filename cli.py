@@ -1,0 +1,62 @@
+"""Cuegraph's command line. A command's module is imported only when the command is used."""
+
+import logging
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from kg.errors import CuegraphError
+
+COMMANDS = {
+    "ask": "qa.commands",
+    "data": "tutorials.commands",
+    "db": "kg.commands",
+    "kg": "kg.commands",
+    "qa": "qa.commands",
+    "video": "tutorials.commands",
+    "vision": "vision.commands",
+}
+# These sit under `kg` for users, but work on videos too, which the kg package may not import.
+KG_COMMANDS = {"load": "tutorials.commands"}
+
+
+class Cuegraph(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(COMMANDS[cmd_name]), cmd_name)
+        if cmd_name == "kg" and isinstance(command, click.Group):
+            for name, module in KG_COMMANDS.items():
+                command.add_command(getattr(import_module(module), name))
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (CuegraphError, OSError) as error:
+            if ctx.params["debug"] or isinstance(error, BrokenPipeError):
+                raise
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Cuegraph, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="cuegraph", prog_name="cuegraph")
+@click.option("--quiet", "-q", is_flag=True, help="Show no progress.")
+@click.option("--debug", is_flag=True, help="Show the traceback of an error.")
+def main(quiet: bool, debug: bool) -> None:
+    """Pause a software tutorial, ask a question, and get an answer from the software's knowledge graph."""
+    log = logging.getLogger("cuegraph")
+    log.handlers = [logging.StreamHandler(sys.stderr)]
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    log.propagate = False
+    # The driver logs each retry; a failure that lasts is reported as an error.
+    logging.getLogger("neo4j").setLevel(logging.WARNING if debug else logging.CRITICAL)
+
+
+if __name__ == "__main__":
+    main()

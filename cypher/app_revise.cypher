@@ -1,0 +1,2 @@
+MATCH (app:App {cuegraph_id: $app})
+SET app.revision = randomUUID(), app += $properties

@@ -1,0 +1,2 @@
+MATCH (image:Image) WHERE image.cuegraph_id STARTS WITH $app + '/'
+RETURN image.name AS name, image.sha256 AS sha256

@@ -1,0 +1,3 @@
+UNWIND $names AS name
+MATCH (image:Image {cuegraph_id: $app + '/' + name})
+DELETE image

@@ -1,0 +1,6 @@
+UNWIND $ids AS id
+MATCH (video:Video {cuegraph_id: id})-[:HAS_QUESTION {cuegraph: true}]->(question:Question)
+WITH video, question ORDER BY video.id, question.split, question.index
+RETURN video.id AS video, question.t AS t, question.text AS text, question.split AS split, question.follows AS follows,
+       head([(question)-[:ASKED_AT {cuegraph: true}]->(sentence) | sentence.index]) AS sentence,
+       head([(question)-[:ANSWERED_BY {cuegraph: true}]->(concept) | concept.name]) AS answer

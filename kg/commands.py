@@ -1,0 +1,229 @@
+"""The `db` and `kg` commands."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kg.console import app_option, json_option, open_graph, report, table
+from kg.errors import CuegraphError
+
+if TYPE_CHECKING:
+    from kg.server import LocalServer
+
+INCOMING_TITLES = {"is_a": "kinds", "belongs_to": "holds", "shortcut": "triggers", "opened_by": "opens"}
+SHOWN_PER_RELATION = 40
+
+
+@click.group()
+def db() -> None:
+    """Run the local Neo4j server. Other commands start it when they need it."""
+
+
+def _local_server() -> "LocalServer":
+    from kg.server import LocalServer
+    from kg.settings import Settings
+
+    settings = Settings.from_environment()
+    if settings.remote:
+        raise CuegraphError(
+            f"NEO4J_URI is set to {settings.remote.uri}, a server that Cuegraph does not manage. "
+            "Unset it to use the local one."
+        )
+    return LocalServer(settings.home)
+
+
+def _status() -> dict[str, Any]:
+    from kg.settings import Settings
+
+    if remote := Settings.from_environment().remote:
+        open_graph()
+        return {"running": True, "managed": False, "uri": remote.uri, "username": remote.username}
+    server = _local_server()
+    status = {"running": False, "managed": True, "folder": str(server.folder)}
+    if state := server.status():
+        status |= {"running": state.ready, "pid": state.pid, "uri": state.uri, "browser": state.browser_url}
+        status |= {"username": "neo4j", "password_file": str(server.password_file)}
+    return status
+
+
+def _status_lines(status: dict[str, Any]) -> Iterator[str]:
+    yield f"Neo4j is {'running' if status['running'] else 'starting' if 'pid' in status else 'not running'}."
+    yield from table(
+        (f"  {key.replace('_', ' ')}", value) for key, value in status.items() if not isinstance(value, bool) and value
+    )
+
+
+@db.command()
+@json_option
+def start(as_json: bool) -> None:
+    """Start Neo4j, fetching it first if need be."""
+    open_graph()
+    report(_status(), as_json, _status_lines)
+
+
+@db.command()
+@json_option
+def stop(as_json: bool) -> None:
+    """Stop the local server. Its data stays."""
+    stopped = _local_server().stop()
+    report({"stopped": stopped}, as_json, lambda _: ["Neo4j has stopped." if stopped else "Neo4j was not running."])
+
+
+@db.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Say whether Neo4j is running, and where."""
+    report(_status(), as_json, _status_lines)
+
+
+@db.command()
+@json_option
+def browse(as_json: bool) -> None:
+    """Open Neo4j Browser, and say how to log in."""
+    import webbrowser
+    from urllib.parse import urlencode
+
+    server = _local_server()
+    state = server.start()
+    if not state.browser_url:
+        raise CuegraphError(
+            f"Neo4j runs at {state.uri}, but Neo4j Browser could not be fetched. To try again, run 'db stop', then "
+            f"'db browse'. Any other client can log in as neo4j, with the password in {server.password_file}"
+        )
+    url = f"{state.browser_url}?{urlencode({'dbms': state.uri.replace('://', '://neo4j@')})}"
+    login = [f"Neo4j Browser: {url}", f"Log in as neo4j, with the password in {server.password_file}"]
+    report(_status() | {"browser": url}, as_json, lambda _: login)
+    webbrowser.open(url)
+
+
+@click.group()
+def kg() -> None:
+    """Load, check and look into apps' knowledge."""
+
+
+@kg.command()
+@click.argument("pack", required=False, type=click.Path(path_type=Path))
+@app_option
+@json_option
+def check(pack: Path | None, app: str | None, as_json: bool) -> None:
+    """Check a pack without loading it or, with no PACK, the loaded apps.
+
+    Example: kg check my-app.xlsx --app my-app
+    """
+    from kg.catalog import list_apps, load_catalog
+    from kg.pack import read_pack
+    from kg.reports import advice, statistics
+
+    if pack:
+        catalogs = [read_pack(pack, app).catalog]
+    else:
+        graph = open_graph()
+        catalogs = [load_catalog(graph, each) for each in ([app] if app else list_apps(graph))]
+
+    def lines(results: dict[str, Any]) -> Iterator[str]:
+        for name, result in results.items():
+            yield f"{name}: {result['concepts']:,} concepts, {sum(result['relations'].values()):,} relations, no errors."
+            yield from (f"  Advice: {note}" for note in result["advice"])
+        if not results:
+            yield "No app is loaded. Run 'kg load'."
+
+    report({each.app: statistics(each) | {"advice": advice(each)} for each in catalogs}, as_json, lines)
+
+
+@kg.command()
+@click.option("--app", help="Only this app.")
+@json_option
+def stats(app: str | None, as_json: bool) -> None:
+    """Count each app's concepts, relations and images."""
+    from kg.catalog import list_apps, load_catalog
+    from kg.reports import statistics
+
+    def lines(results: dict[str, Any]) -> Iterator[str]:
+        for name, result in results.items():
+            yield f"{name}: {result['concepts']:,} concepts, {result['images']:,} images"
+            for part in ("types", "relations"):
+                yield f"  {part}: " + ", ".join(f"{key} {count:,}" for key, count in result[part].items())
+        if not results:
+            yield "No app is loaded. Run 'kg load'."
+
+    graph = open_graph()
+    catalogs = (load_catalog(graph, each) for each in ([app] if app else list_apps(graph)))
+    report({catalog.app: statistics(catalog) for catalog in catalogs}, as_json, lines)
+
+
+@kg.command()
+@click.argument("name")
+@click.option("--app", help="Look only in this app.")
+@click.option("--method", type=click.Choice(["deepwalk", "node2vec"]), default="deepwalk", help="For the neighbours.")
+@json_option
+def show(name: str, app: str | None, method: str, as_json: bool) -> None:
+    """Show a concept's relations and nearest neighbours. NAME may be a label or an alias.
+
+    If NAME fits several concepts, each is shown; with --json, one to a line.
+
+    Example: kg show "Crop Tool" --app photoshop
+    """
+    from kg.reports import describe, find_concepts
+
+    graph = open_graph()
+    for catalog, concept in find_concepts(graph, name, app):
+        report(describe(graph, catalog, concept, method), as_json, _concept_lines)
+
+
+def _concept_lines(concept: dict[str, Any]) -> Iterator[str]:
+    yield f"{concept['label']}  ({concept['type']} in {concept['app']})"
+    sections = {
+        "about": [concept["description"]],
+        "aliases": [", ".join(concept["aliases"])],
+        "images": concept["images"],
+    }
+    for relation, targets in concept["relations"].items():
+        sections[relation.replace("_", " ")] = [each["label"] for each in targets]
+    for relation, sources in concept["incoming"].items():
+        more = [f"and {len(sources) - SHOWN_PER_RELATION} more"] if len(sources) > SHOWN_PER_RELATION else []
+        sections[INCOMING_TITLES[relation]] = [each["label"] for each in sources[:SHOWN_PER_RELATION]] + more
+    nearest = [f"{each['label']} ({each['similarity']:.2f})" for each in concept["neighbours"]]
+    sections["nearest"] = nearest or ["none yet: run 'kg embed'"]
+    yield from table(
+        ("" if index else f"  {title}", value)
+        for title, values in sections.items()
+        for index, value in enumerate(filter(None, values))
+    )
+
+
+@kg.command()
+@click.option("--app", help="Only this app.")
+@click.option("--dimensions", type=click.IntRange(2, 1024), default=300, show_default=True)
+@click.option("--seed", type=int, default=0, show_default=True)
+@json_option
+def embed(app: str | None, dimensions: int, seed: int, as_json: bool) -> None:
+    """Compute DeepWalk and node2vec embeddings and store them on the nodes. Needs the train extra."""
+    from kg import embeddings
+    from kg.catalog import list_apps
+
+    graph = open_graph()
+    counts = {each: embeddings.embed(graph, each, dimensions, seed) for each in ([app] if app else list_apps(graph))}
+    report(counts, as_json, lambda _: [f"{name}: embedded {count:,} concepts." for name, count in counts.items()])
+
+
+@kg.command()
+@click.argument("folder", required=False, type=click.Path(path_type=Path))
+@app_option
+@click.option("--overwrite", is_flag=True, help="Write into a folder that is not empty.")
+@json_option
+def export(folder: Path | None, app: str | None, overwrite: bool, as_json: bool) -> None:
+    """Write an app's knowledge as a pack, in FOLDER or in one named after the app.
+
+    Example: kg export my-gimp --app gimp
+    """
+    from kg.catalog import choose_app, load_pack_from_graph
+    from kg.export import write_pack
+
+    graph = open_graph()
+    pack = load_pack_from_graph(graph, choose_app(graph, app))
+    folder = folder or Path(pack.app)
+    write_pack(pack, folder, overwrite=overwrite)
+    written = {"app": pack.app, "folder": str(folder), "concepts": len(pack.catalog), "images": len(pack.image_files)}
+    report(written, as_json, lambda _: [f"Wrote {written['concepts']:,} concepts of {pack.app} to {folder}"])

@@ -1,0 +1,36 @@
+"""What all commands share: options, output and the connection."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from kg.graph import Graph
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+app_option = click.option("--app", help="The app's name, as in its pack. May be left out if only one is loaded.")
+
+
+def open_graph() -> "Graph":
+    """A connection that closes with the command."""
+    from kg.graph import connect
+
+    return click.get_current_context().with_resource(connect())
+
+
+def report(data: Any, as_json: bool, lines: Callable[[Any], Iterable[str]]) -> None:
+    """Print `data` on stdout: as one line of JSON, or as the lines made of it for people."""
+    if as_json:
+        click.echo(json.dumps(data))
+    else:
+        for line in lines(data):
+            # Users' text must not be able to send escape sequences to the terminal.
+            click.echo("".join(char if char.isprintable() or char == "\n" else " " for char in line))
+
+
+def table(rows: Iterable[Sequence[object]]) -> list[str]:
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in cells]

@@ -1,0 +1,33 @@
+"""Writing a pack to disk."""
+
+import json
+from pathlib import Path
+
+from kg.concepts import Catalog, Concept
+from kg.errors import CuegraphError
+from kg.pack import COLUMNS, PACK_FORMAT, Pack
+from kg.sheets import join_values, write_sheet
+
+
+def write_pack(pack: Pack, folder: Path, *, overwrite: bool = False) -> None:
+    if folder.exists() and not overwrite and (folder.is_file() or any(folder.iterdir())):
+        raise CuegraphError(f"{folder} is not an empty folder. Choose another, or add --overwrite.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in pack.image_files.items():
+        path = folder / name
+        if not path.resolve().is_relative_to(folder.resolve()):
+            raise CuegraphError(f"The image {name!r} would be written outside {folder}. Load the pack again.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    write_sheet(folder / "concepts.csv", COLUMNS, (_cells(concept, pack.catalog) for concept in pack.catalog))
+    manifest = {"format": PACK_FORMAT, "app": pack.app, "title": pack.title}
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in manifest.items())
+    (folder / "pack.toml").write_text("".join(lines), encoding="utf-8")
+
+
+def _cells(concept: Concept, catalog: Catalog) -> dict[str, str]:
+    values = {column: getattr(concept, column) for column in COLUMNS}
+    # A derived label is left out, so that it follows a later edit of the name.
+    if concept.label == catalog.derived_label(concept):
+        values["label"] = ""
+    return {column: value if isinstance(value, str) else join_values(value) for column, value in values.items()}

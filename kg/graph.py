@@ -1,0 +1,164 @@
+"""The connection to Neo4j. The driver's objects and errors stay in this module."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock
+from types import TracebackType
+from typing import Any, Self, TypeVar
+
+import cypher
+from kg.errors import CuegraphError
+from kg.server import LocalServer
+from kg.settings import Login, Settings
+
+# The driver imports these only to accept their types as parameters, which would add 0.4 s to every command.
+_UNWANTED = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
+sys.modules.update(dict.fromkeys(_UNWANTED))  # type: ignore[arg-type]
+try:
+    import neo4j
+    from neo4j import exceptions
+finally:
+    for _name in _UNWANTED:
+        del sys.modules[_name]
+
+GRAPH_FORMAT = 1
+Record = dict[str, Any]
+Result = TypeVar("Result")
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+
+    def read(self, query: str, /, **parameters: Any) -> list[Record]:
+        """Run the file cypher/<query>.cypher."""
+        return [dict(record) for record in self._transaction.run(cypher.query(query), parameters)]
+
+    write = read
+
+
+class Graph:
+    """Safe to share between threads. Use `connect()` to get one."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._reconnecting = Lock()
+        self._open(self._find_login())
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, query: str, /, **parameters: Any) -> list[Record]:
+        """Run the file cypher/<query>.cypher as a read, in one round trip."""
+        return self.read_text(cypher.query(query), **parameters)
+
+    def read_text(self, text: str, /, **parameters: Any) -> list[Record]:
+        """Run the caller's own Cypher. The server refuses it if it writes."""
+        return self._in_session(neo4j.READ_ACCESS, lambda session: [dict(row) for row in session.run(text, parameters)])
+
+    def write(self, query: str, /, **parameters: Any) -> list[Record]:
+        return self.transaction(lambda transaction: transaction.write(query, **parameters))
+
+    def transaction(self, work: Callable[[Transaction], Result]) -> Result:
+        """Run `work` all or nothing. It may be run again after a deadlock or a lost connection."""
+        return self._in_session(
+            neo4j.WRITE_ACCESS, lambda session: session.execute_write(lambda inner: work(Transaction(inner)))
+        )
+
+    def _in_session(self, access: str, work: Callable[[neo4j.Session], Result]) -> Result:
+        def attempt() -> Result:
+            with self._driver.session(
+                database=self.login.database,
+                default_access_mode=access,
+                bookmark_manager=self._bookmarks,
+                fetch_size=-1,
+            ) as session:
+                return work(session)
+
+        with self._explaining_errors():
+            try:
+                return attempt()
+            except (exceptions.ServiceUnavailable, exceptions.SessionExpired):
+                # The local server may have been killed, or restarted on other ports.
+                with self._reconnecting:
+                    if (login := self._find_login()) != self.login:
+                        self.close()
+                        self._open(login)
+                return attempt()
+
+    def _find_login(self) -> Login:
+        return self.settings.remote or LocalServer(self.settings.home).login()
+
+    def _open(self, login: Login) -> None:
+        self.login = login
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        with self._explaining_errors():
+            try:
+                self._driver = neo4j.GraphDatabase.driver(
+                    login.uri,
+                    auth=(login.username, login.password) if login.password else None,
+                    connection_timeout=10,
+                    max_transaction_retry_time=5,
+                    notifications_min_severity="OFF",
+                    telemetry_disabled=True,
+                )
+            except (ValueError, exceptions.ConfigurationError) as error:
+                raise CuegraphError(f"NEO4J_URI is not usable: {error}. It looks like bolt://HOST:7687") from error
+
+    def _prepare(self) -> None:
+        found = self.read("format_read")
+        if not found:
+            for statement in cypher.statements("schema"):
+                self._in_session(
+                    neo4j.WRITE_ACCESS,
+                    lambda session, text=statement: session.execute_write(lambda inner: inner.run(text).consume()),  # type: ignore[misc]
+                )
+            found = self.write("format_write", format=GRAPH_FORMAT)
+        if (version := found[0]["format"]) != GRAPH_FORMAT:
+            raise CuegraphError(
+                f"The graph at {self.login.uri} has format {version}, and this Cuegraph reads {GRAPH_FORMAT}. "
+                "Upgrade Cuegraph. Nothing was changed."
+            )
+
+    @contextmanager
+    def _explaining_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.AuthError as error:
+            raise CuegraphError(
+                f"Neo4j at {self.login.uri} refused the password of {self.login.username!r}. "
+                + (
+                    "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+                    if self.settings.remote
+                    else f"If you changed it, write the new one in {LocalServer(self.settings.home).password_file}"
+                )
+            ) from error
+        except exceptions.DriverError as error:
+            remedy = "Check NEO4J_URI and that the server runs." if self.settings.remote else "Run the command again."
+            cause = str(error).splitlines()[0].rstrip(":.")
+            raise CuegraphError(f"Cannot reach Neo4j at {self.login.uri}: {cause}. {remedy}") from error
+        except exceptions.Neo4jError as error:
+            if "still has relationships" in (error.message or ""):
+                raise CuegraphError(
+                    "A node that this would delete has relationships that Cuegraph did not write. "
+                    "Delete them in Neo4j first. Nothing was changed."
+                ) from error
+            remedy = " Check NEO4J_DATABASE." if "DatabaseNotFound" in (error.code or "") else ""
+            raise CuegraphError(f"Neo4j at {self.login.uri} reported: {error.message}{remedy}") from error
+
+
+def connect(settings: Settings | None = None) -> Graph:
+    """Connect to NEO4J_URI or, without it, to the home's own server, which is started if need be."""
+    return Graph(settings or Settings.from_environment())

@@ -1,0 +1,26 @@
+"""onnxruntime, with its telemetry off. Import this before any library that imports onnxruntime."""
+
+import os
+from pathlib import Path
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+from kg.errors import CuegraphError
+
+Session = onnxruntime.InferenceSession
+
+
+def open_session(model: Path | bytes, threads: int = 0) -> Session:
+    """`threads` of 0 means one for each core."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    # Idle threads that spin would take the cores from Neo4j and from other sessions.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    try:
+        return Session(model, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no narrower base class
+        name = model if isinstance(model, Path) else "The network"
+        raise CuegraphError(f"{name} is not a usable ONNX model: {error}") from error

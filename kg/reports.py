@@ -1,0 +1,67 @@
+"""What `kg stats`, `kg check` and `kg show` report."""
+
+import re
+from collections import Counter, defaultdict
+from typing import TYPE_CHECKING, Any
+
+from kg.catalog import list_apps, load_catalog
+from kg.concepts import KEY_TYPES, RELATIONS, TYPES, Catalog, Concept
+from kg.errors import CuegraphError, suggestion
+
+if TYPE_CHECKING:
+    from kg.graph import Graph
+
+OPENERS = ("menu", "option", "tool")
+
+
+def statistics(catalog: Catalog) -> dict[str, Any]:
+    types = Counter(concept.type for concept in catalog)
+    relations = Counter(relation for concept in catalog for relation, _ in concept.links())
+    return {
+        "concepts": len(catalog),
+        "types": {kind: types[kind] for kind in TYPES if types[kind]},
+        "relations": {relation: relations[relation] for relation in RELATIONS},
+        "images": len({image for concept in catalog for image in concept.images}),
+    }
+
+
+def advice(catalog: Catalog) -> list[str]:
+    """What is allowed in a pack, but makes answers worse."""
+    notes = [
+        f"{each.name!r} is an option that belongs to nothing."
+        for each in catalog.of_type("option")
+        if not each.belongs_to
+    ]
+    notes += [
+        f"{concept.name!r} is opened by {name!r}, which is a {catalog[name].type}, not a menu item, option or tool."
+        for concept in catalog
+        for name in concept.opened_by
+        if catalog[name].type not in OPENERS
+    ]
+    alike = defaultdict(list)
+    for concept in catalog:
+        if concept.type not in KEY_TYPES:
+            alike[concept.type, re.sub(r"[\s_.…#>-]+", "", concept.name.casefold())].append(repr(concept.name))
+    return notes + [f"{' and '.join(names)} differ only in punctuation." for names in alike.values() if len(names) > 1]
+
+
+def find_concepts(graph: "Graph", text: str, app: str | None = None) -> list[tuple[Catalog, Concept]]:
+    """What `text` names in the given app, or in each app that has it."""
+    catalogs = [load_catalog(graph, each) for each in ([app] if app else list_apps(graph))]
+    found = [(catalog, concept) for catalog in catalogs for concept in catalog.matching(text)]
+    if not found:
+        hint = suggestion(text, {concept.name: None for catalog in catalogs for concept in catalog}, 3)
+        raise CuegraphError(f"There is no concept {text!r}.{hint or ' Load a pack with kg load.'}")
+    return [pair for pair in found if pair[1].name.casefold() == text.strip().casefold()] or found
+
+
+def describe(graph: "Graph", catalog: Catalog, concept: Concept, method: str = "deepwalk") -> dict[str, Any]:
+    nearest = graph.read("concept_neighbours", app=catalog.app, name=concept.name, method=method, limit=8)
+    return concept.to_json() | {
+        "app": catalog.app,
+        "description": concept.description,
+        "images": list(concept.images),
+        "relations": {name: [catalog[each].to_json() for each in getattr(concept, name)] for name in RELATIONS},
+        "incoming": {name: [each.to_json() for each in catalog.sources(concept.name, name)] for name in RELATIONS},
+        "neighbours": [catalog[row["name"]].to_json() | {"similarity": round(row["similarity"], 3)} for row in nearest],
+    }

@@ -1,0 +1,81 @@
+"""Sentence embeddings from MiniLM, run with onnxruntime."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kg.errors import CuegraphError
+from kg.files import replacing
+from kg.progress import log, track
+from kg.settings import download_folder
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+# Stored vectors are comparable only with those of the very same model.
+FILES = {
+    "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+DIMENSIONS = 384
+MAX_TOKENS = 128
+Vectors = NDArray[np.float32]
+
+
+class TextEncoder:
+    def __init__(self) -> None:
+        from tokenizers import Tokenizer
+
+        from kg.onnx import open_session
+
+        network, vocabulary = (_fetch(name, sha256) for name, sha256 in FILES.items())
+        self._session = open_session(network, threads=1)
+        self._tokenizer = Tokenizer.from_str(vocabulary.decode())
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+
+    def encode_one(self, text: str) -> Vectors:
+        """A unit vector. Texts are never batched: in a quantised network, a batch would change each other's vectors."""
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        vector: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
+        return vector / np.linalg.norm(vector)
+
+    def encode(self, texts: Sequence[str], title: str = "Encoding") -> Vectors:
+        distinct = list(dict.fromkeys(texts))
+        pool = ThreadPoolExecutor(os.cpu_count())
+        try:
+            vectors = dict(zip(distinct, track(pool.map(self.encode_one, distinct), title, len(distinct)), strict=True))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return np.array([vectors[text] for text in texts], np.float32).reshape(len(texts), DIMENSIONS)
+
+
+@cache
+def text_encoder() -> TextEncoder:
+    return TextEncoder()
+
+
+def _fetch(name: str, sha256: str) -> bytes:
+    path = download_folder() / "minilm" / Path(name).name
+    if path.is_file() and hashlib.sha256(data := path.read_bytes()).hexdigest() == sha256:
+        return data
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    from huggingface_hub import hf_hub_download
+
+    log.info("Fetching %s of %s", name, REPOSITORY)
+    remedy = f"Check the network and try again, or put the file at {path}"
+    try:
+        data = Path(hf_hub_download(REPOSITORY, name, token=False)).read_bytes()
+    except Exception as error:  # the client raises its HTTP library's errors as well as its own
+        raise CuegraphError(f"Cannot fetch {name} of {REPOSITORY} ({type(error).__name__}). {remedy}") from error
+    if hashlib.sha256(data).hexdigest() != sha256:
+        raise CuegraphError(f"{name} of {REPOSITORY} does not have the SHA-256 sum {sha256}. {remedy}")
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+    return data

@@ -1,0 +1,1 @@
+"""The paper's models, the default ranker, training, evaluation, answering and search."""

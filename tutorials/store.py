@@ -1,0 +1,133 @@
+"""Videos in the graph."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from kg.catalog import load_catalog
+from kg.errors import CuegraphError, suggestion
+from kg.graph import Graph, Record, Transaction
+from kg.text_encoder import DIMENSIONS, text_encoder
+from tutorials.mentions import MentionLinker
+from tutorials.video import Sentence, Shown, Video
+
+PROPERTIES = ("title", "duration", "description", "source", "width", "height")
+
+
+def list_videos(graph: Graph | Transaction, app: str | None = None) -> list[Record]:
+    """{id, app, title, duration} of each video, in natural order: v2 before v10."""
+    return sorted(graph.read("videos", app=app), key=lambda row: (row["app"], len(row["id"]), row["id"]))
+
+
+def find_videos(graph: Graph | Transaction, ids: Sequence[str], vectors: bool = False) -> dict[str, Video]:
+    """Those of the videos that exist, by id."""
+    return {row["id"]: video_from_record(row) for row in graph.read("video_contents", ids=list(ids), vectors=vectors)}
+
+
+def load_video(graph: Graph, video_id: str, vectors: bool = False) -> Video:
+    video = find_videos(graph, [video_id], vectors).get(video_id)
+    if video is None:
+        raise unknown_video(graph, video_id)
+    return video
+
+
+def unknown_video(graph: Graph, video_id: str) -> CuegraphError:
+    hint = suggestion(video_id, (row["id"] for row in list_videos(graph)), 3)
+    remedy = (
+        f"{hint} 'video list' shows them all." if hint else " Add some with 'kg load', 'video add' or 'data import'."
+    )
+    return CuegraphError(f"There is no video {video_id!r}.{remedy}")
+
+
+def video_from_record(row: Record) -> Video:
+    cues = [_shown(cue | {"options": json.loads(cue["options"])}) for cue in row["cues"]]
+    cues += map(_shown, json.loads(row["unknown_cues"]))
+    vectors = None if row["vectors"] is None else np.array(row["vectors"], np.float32).reshape(-1, DIMENSIONS)
+    return Video(
+        id=row["id"],
+        app=row["app"],
+        sentences=tuple(Sentence(*sentence) for sentence in row["sentences"]),
+        cues=tuple(sorted(cues, key=lambda cue: (cue.begin, cue.end, cue.type, cue.name or ""))),
+        revision=row["revision"],
+        vectors=vectors,
+        **{name: row["properties"][name] for name in PROPERTIES},
+    )
+
+
+def with_vectors(videos: Sequence[Video]) -> list[Video]:
+    """The videos with their sentences' embeddings. Do this before a transaction, so that it stays short."""
+    texts = [sentence.text for video in videos for sentence in video.sentences]
+    vectors = text_encoder().encode(texts, "Sentences") if texts else np.zeros((0, DIMENSIONS), np.float32)
+    parts = np.split(vectors, np.cumsum([len(video.sentences) for video in videos]))
+    return [replace(video, vectors=part) for video, part in zip(videos, parts, strict=False)]
+
+
+def write_videos(transaction: Transaction, videos: Sequence[Video], linker: MentionLinker) -> None:
+    """Add or replace videos of one app, whose lock the transaction holds. Their questions stay, at the same times."""
+    rows = []
+    for video in videos:
+        if video.vectors is None:
+            raise ValueError(f"video {video.id!r} has no sentence vectors; see with_vectors")
+        sentences = [
+            each.to_json() | {"vector": vector}
+            for each, vector in zip(video.sentences, video.vectors.tolist(), strict=True)
+        ]
+        properties = {name: getattr(video, name) for name in PROPERTIES}
+        rows.append({"id": video.id, "app": video.app, "properties": properties, "sentences": sentences})
+    transaction.write("videos_write", videos=rows)
+    transaction.write("questions_attach", ids=[video.id for video in videos])
+    write_links(transaction, videos, linker)
+
+
+def write_links(transaction: Transaction, videos: Sequence[Video], linker: MentionLinker) -> None:
+    """Replace what the videos show and what their sentences mention."""
+    rows = [
+        {
+            "id": video.id,
+            "app": video.app,
+            "mentions": [[index, name] for index, names in enumerate(linker.link(video)) for name in names],
+            "cues": [asdict(cue) | {"options": json.dumps(cue.options)} for cue in video.cues if cue.name],
+            "unknown_cues": json.dumps([asdict(cue) for cue in video.cues if not cue.name]),
+        }
+        for video in videos
+    ]
+    transaction.write("video_links_write", videos=rows)
+
+
+def relink(graph: Graph, app: str) -> int:
+    """Match an app's videos to its present pack, where they were matched to an earlier one. Returns how many."""
+
+    def work(transaction: Transaction) -> int:
+        transaction.write("app_lock", app=app)
+        stale = [row["id"] for row in transaction.read("videos_stale", app=app)]
+        if stale:
+            videos = list(find_videos(transaction, stale).values())
+            write_links(transaction, videos, MentionLinker(load_catalog(transaction, app)))
+        return len(stale)
+
+    return graph.transaction(work)
+
+
+def remove_video(graph: Graph, video_id: str, drop_questions: bool = False) -> int:
+    """Returns the number of labelled questions that went with it. The video's file is not touched."""
+    app = load_video(graph, video_id).app
+
+    def work(transaction: Transaction) -> int:
+        transaction.write("app_lock", app=app)
+        questions = len(transaction.read("questions", ids=[video_id]))
+        if questions and not drop_questions:
+            raise CuegraphError(
+                f"Video {video_id!r} has {questions} labelled questions. Add --drop-questions to delete them too."
+            )
+        transaction.write("video_delete", id=video_id)
+        return questions
+
+    return graph.transaction(work)
+
+
+def _shown(cue: dict[str, Any]) -> Shown:
+    options = {name: tuple(box) for name, box in cue["options"].items()}
+    return Shown(**cue | {"box": tuple(cue["box"]) if cue["box"] else None, "options": options})

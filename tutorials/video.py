@@ -1,0 +1,105 @@
+"""A tutorial as plain data."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import Any
+
+from kg.concepts import Catalog
+from kg.errors import CuegraphError
+from kg.text_encoder import Vectors
+from tutorials.times import format_time
+
+Box = tuple[int, int, int, int]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    begin: float
+    end: float
+    text: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"begin": self.begin, "end": self.end, "text": self.text}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """Something on screen for a while. `name` is its concept's, or None if the pack lacks it."""
+
+    type: str
+    name: str | None
+    begin: float
+    end: float
+    box: Box | None = None
+    confidence: float = 1.0
+    title: str = ""
+    options: dict[str, Box] = field(default_factory=dict)
+
+    def to_json(self, catalog: Catalog) -> dict[str, Any]:
+        unknown = {
+            "name": None,
+            "label": f"{self.title or 'Untitled'} (not in the pack)",
+            "type": self.type,
+            "aliases": [],
+        }
+        concept = catalog[self.name].to_json() if self.name and self.name in catalog else unknown
+        box = list(self.box) if self.box else None
+        return concept | {"begin": self.begin, "end": self.end, "box": box, "confidence": self.confidence}
+
+
+@dataclass(frozen=True)
+class Question:
+    """A labelled question. `answer` is None if the knowledge base has none; `follows` is the question asked before."""
+
+    video: str
+    t: float
+    sentence: int | None
+    text: str
+    answer: str | None
+    split: str = "train"
+    follows: str = ""
+
+
+@dataclass(frozen=True)
+class Video:
+    id: str
+    app: str
+    title: str
+    duration: float
+    sentences: tuple[Sentence, ...] = ()
+    cues: tuple[Shown, ...] = ()
+    description: str = ""
+    source: str = ""
+    width: int = 0
+    height: int = 0
+    revision: str = field(default="", compare=False)
+    vectors: Vectors | None = field(default=None, compare=False, repr=False)
+
+    def sentence_at(self, t: float) -> int | None:
+        """The sentence being spoken or, in a pause, the last one heard. Before the first, the first."""
+        if t > self.duration:
+            raise CuegraphError(
+                f"{format_time(t)} ({t:g} s) is past the end of video {self.id!r}, "
+                f"which is {format_time(self.duration)} ({self.duration:g} s) long."
+            )
+        return max(bisect_right(self.sentences, t, key=lambda each: each.begin) - 1, 0) if self.sentences else None
+
+    def time_of(self, sentence: int) -> float:
+        """The middle of a sentence, counted from 0."""
+        if not 0 <= sentence < len(self.sentences):
+            held = f"sentences 0 to {len(self.sentences) - 1}" if self.sentences else "no sentences"
+            raise CuegraphError(f"There is no sentence {sentence}: video {self.id!r} has {held}.")
+        return round((self.sentences[sentence].begin + self.sentences[sentence].end) / 2, 3)
+
+    def cues_at(self, t: float) -> list[Shown]:
+        return [cue for cue in self.cues if cue.begin <= t and (t < cue.end or t <= cue.end + 0.5 >= self.duration)]
+
+    def summary(self) -> dict[str, Any]:
+        return {"id": self.id, "app": self.app, "title": self.title, "duration": self.duration}
+
+    def to_json(self, catalog: Catalog) -> dict[str, Any]:
+        return self.summary() | {
+            "source": self.source,
+            "sentences": [sentence.to_json() for sentence in self.sentences],
+            "cues": [cue.to_json(catalog) for cue in self.cues],
+        }
