@@ -8,4 +8,4 @@ RETURN video.id AS id, video.app AS app, video.revision AS revision, video.unkno
        [sentence IN sentences | [sentence.begin, sentence.end, sentence.text]] AS sentences,
        CASE WHEN $vectors THEN [sentence IN sentences | sentence.embedding] END AS vectors,
        [(video)-[shows:SHOWS {cuegraph: true}]->(concept:Concept) |
-          shows {.type, .begin, .end, .box, .confidence, .title, .options, name: concept.name}] AS cues
+          shows {.type, .begin, .end, .box, .confidence, .title, .options, .chosen, name: concept.name}] AS cues

@@ -18,5 +18,5 @@ CALL (video, row) {
   UNWIND row.cues AS cue
   MATCH (concept:Concept {cuegraph_id: row.app + '/' + cue.name})
   CREATE (video)-[shows:SHOWS {cuegraph: true}]->(concept)
-  SET shows += cue {.type, .begin, .end, .box, .confidence, .title, .options}
+  SET shows += cue {.type, .begin, .end, .box, .confidence, .title, .options, .chosen}
 }

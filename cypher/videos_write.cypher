@@ -1,7 +1,8 @@
 UNWIND $videos AS row
 MATCH (app:App {cuegraph_id: row.app})
 MERGE (video:Video {cuegraph_id: row.id})
-SET video += row.properties, video.id = row.id, video.app = row.app, video.name = row.properties.title
+SET video += row.properties, video.id = row.id, video.app = row.app, video.name = row.properties.title,
+    video.transcript = $transcript
 MERGE (video)-[:IN_APP {cuegraph: true}]->(app)
 WITH video, row
 CALL (video, row) {
@@ -12,8 +13,9 @@ CALL (video, row) {
 UNWIND range(0, size(row.sentences) - 1) AS index
 WITH video, index, row.sentences[index] AS line
 MERGE (sentence:Sentence {cuegraph_id: video.id + '/' + index})
-SET sentence.index = index, sentence.begin = line.begin, sentence.end = line.end, sentence.text = line.text,
-    sentence.name = left(line.text, 60)
+SET sentence:CuegraphSpeech, sentence.index = index, sentence.begin = line.begin, sentence.end = line.end,
+    sentence.text = line.text, sentence.name = left(line.text, 60), sentence.terms = line.terms,
+    sentence.video = video.id, sentence.app = video.app
 MERGE (video)-[:HAS_SENTENCE {cuegraph: true}]->(sentence)
 WITH sentence, line
 CALL db.create.setNodeVectorProperty(sentence, 'embedding', line.vector)

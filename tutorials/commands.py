@@ -1,8 +1,10 @@
 """The `data` and `video` commands, and `kg load`."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 import click
@@ -29,13 +31,19 @@ def load(pack: Path | None, app: str | None, dry_run: bool, drop_questions: bool
     """
     from kg.loading import load_pack
     from kg.pack import bundled_packs, read_pack
+    from tutorials.demos import load_demos
     from tutorials.store import relink
 
-    packs = [read_pack(pack or app, app)] if pack or app else [read_pack(path) for path in bundled_packs()]
+    named = pack or app
+    packs = {path: read_pack(path, app) for path in ([Path(named)] if named else bundled_packs())}
     graph = open_graph()
     results = []
-    for each in packs:
+    for path, each in packs.items():
         results.append(asdict(load_pack(graph, each, dry_run=dry_run, drop_questions=drop_questions)))
+        for folder in bundled_packs():
+            is_bundled = path.samefile(folder) if path.exists() else str(path).lower() == folder.name
+            if is_bundled and each.app == folder.name:
+                results[-1]["videos"] = asdict(load_demos(graph, folder, each.app, dry_run))
         if not dry_run:
             relink(graph, each.app)
     report(results, as_json, lambda _: (line for result in results for line in _change_lines(result, dry_run)))
@@ -58,6 +66,11 @@ def _change_lines(changes: dict[str, Any], dry_run: bool) -> Iterator[str]:
                 yield f"  {verb}: {len(each) - NAMES_SHOWN:,} more, which --json lists"
     for name, count in changes["dropped_questions"].items():
         yield f"  {count} labelled questions {'need --drop-questions to go' if dry_run else 'went'} with {name}"
+    demos = changes.get("videos", {})
+    if demos.get("loaded"):
+        yield f"  demo videos {'to load' if dry_run else 'loaded'}: {', '.join(demos['loaded'])}"
+    if demos.get("taken"):
+        yield f"  demo videos left out, as videos of yours have their ids: {', '.join(demos['taken'])}"
 
 
 @click.group()
@@ -93,32 +106,111 @@ def video() -> None:
     """Add, list and remove tutorials."""
 
 
+@video.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--app", help="The app that they show. It needs no pack yet. May be left out if only one is loaded.")
+@click.option("--id", "video_id", help="For one video: its id, instead of its file's stem. May be an imported video's.")
+@click.option(
+    "--subtitles", type=click.Path(path_type=Path), help="For one video: SRT, WebVTT, ASS, SBV or Whisper JSON."
+)
+@click.option("--title", help="For one video: its title, instead of the one in its file.")
+@click.option("--model", envvar="CUEGRAPH_WHISPER", help="Whisper, for videos with no subtitles: a name or a folder.")
+@click.option("--language", help="The spoken language, such as en, if Whisper should not guess.")
+@click.option("--speech/--no-speech", default=True, help="Transcribe videos that have no subtitles.")
+@click.option("--screen/--no-screen", default=True, help="Read the screen. A later run without --no-screen catches up.")
+@click.option("--force", is_flag=True, help="Read files again although they have not changed.")
+@click.option("--replace", is_flag=True, help="Let a file take its id from a different one.")
+@click.option("--workers", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N local processes.")
+@click.option("--scheduler", metavar="ADDRESS", help="Use a Dask cluster, whose workers see the same paths.")
+@json_option
+def add(
+    paths: tuple[Path, ...],
+    app: str | None,
+    video_id: str | None,
+    subtitles: Path | None,
+    title: str | None,
+    workers: int,
+    scheduler: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Add video files, and folders of them. What has not changed is skipped; what has moved is linked again.
+
+    Example: video add ~/Screencasts --app my-app
+    """
+    from kg.catalog import choose_app
+    from kg.errors import report_all
+    from tutorials.adding import add_videos
+    from tutorials.planning import Options
+
+    graph = open_graph()
+    outcomes = add_videos(
+        graph,
+        paths,
+        app or choose_app(graph, None),
+        Options(**options),
+        video_id=video_id,
+        subtitles=subtitles,
+        title=title,
+        workers=workers,
+        scheduler=scheduler,
+    )
+    report([asdict(outcome) for outcome in outcomes], as_json, _outcome_lines)
+    errors = [outcome.error for outcome in outcomes if outcome.error]
+    report_all(f"{len(errors)} of {len(outcomes)} could not be added:", errors)
+
+
+def _outcome_lines(outcomes: list[dict[str, Any]]) -> Iterator[str]:
+    for each in outcomes:
+        if each["status"] not in ("unchanged", "failed"):
+            counts = f"{each['sentences']} sentences ({each['transcript']}), {each['cues']} cues"
+            source = "" if each["id"] == Path(each["path"]).stem else f", from {each['path']}"
+            yield f"{each['status']} {each['id']}: " + (counts + source if each["transcript"] else each["path"])
+            yield from (f"  {note}" for note in each["notes"])
+    yield ", ".join(f"{count} {status}" for status, count in Counter(each["status"] for each in outcomes).items()) + "."
+
+
 @video.command("list")
 @click.option("--app", help="Only this app's videos.")
 @json_option
 def list_(app: str | None, as_json: bool) -> None:
     """List the videos."""
     from kg.catalog import choose_app
+    from tutorials.origins import load_origins
     from tutorials.store import list_videos
 
     def lines(videos: list[dict[str, Any]]) -> list[str]:
         rows = [(each["id"], each["app"], format_time(each["duration"]), each["title"]) for each in videos]
-        return table(rows) or ["There are no videos. Add some with 'kg load', 'video add' or 'data import'."]
+        moved = [_moved(each["id"], each["app"], each["missing"]) for each in videos if "missing" in each]
+        return table(rows) + moved or ["There are no videos. Add some with 'kg load', 'video add' or 'data import'."]
 
     graph = open_graph()
-    report(list_videos(graph, app and choose_app(graph, app)), as_json, lines)
+    missing = {each.id: {"missing": each.path} for each in load_origins(graph).values() if each.missing}
+    videos = list_videos(graph, app and choose_app(graph, app))
+    report([each | missing.get(each["id"], {}) for each in videos], as_json, lines)
+
+
+def _moved(video_id: str, app: str, path: str) -> str:
+    return f"The file of {video_id} is missing: {path}. If it has moved, run: video add NEW_PATH --app {quote(app)}"
 
 
 @video.command()
 @click.argument("video_id", metavar="ID")
+@click.option("--chapters", "as_chapters", is_flag=True, help="Print its chapters instead, as WebVTT.")
 @json_option
-def show(video_id: str, as_json: bool) -> None:
-    """Show a video's sentences and what is on screen when."""
+def show(video_id: str, as_chapters: bool, as_json: bool) -> None:
+    """Show a video's sentences and what is on screen when.
+
+    Example: video show v12 --chapters > v12.chapters.vtt
+    """
     from kg.catalog import load_catalog
+    from tutorials.chapters import chapters, to_webvtt
     from tutorials.store import load_video
 
     def lines(shown: dict[str, Any]) -> Iterator[str]:
         yield f"{shown['id']}: {shown['title']} ({shown['app']}, {format_time(shown['duration'])})"
+        if "missing" in shown:
+            yield _moved(shown["id"], shown["app"], shown["missing"])
         yield from table(
             (f"{n:>5}", format_time(each["begin"]), each["text"]) for n, each in enumerate(shown["sentences"])
         )
@@ -131,7 +223,13 @@ def show(video_id: str, as_json: bool) -> None:
 
     graph = open_graph()
     found = load_video(graph, video_id)
-    report(found.to_json(load_catalog(graph, found.app)), as_json, lines)
+    catalog = load_catalog(graph, found.app)
+    if as_chapters:
+        parts = chapters(found, catalog)
+        report([part.to_json() for part in parts], as_json, lambda _: to_webvtt(parts).splitlines())
+    else:
+        missing = {"missing": found.source} if found.width and not Path(found.source).is_file() else {}
+        report(found.to_json(catalog) | missing, as_json, lines)
 
 
 @video.command()

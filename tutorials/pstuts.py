@@ -3,7 +3,7 @@
 import json
 import math
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -40,9 +40,7 @@ def repair_times(begins: list[float | None], ends: list[float | None], length: f
     last_index, last_start = known[-1]
     finish = max(length, ends[-1] or 0) or last_start + SECONDS_PER_SENTENCE * (len(starts) - last_index)
     known.append((len(starts), max(finish, last_start)))
-    spread = [
-        a + (b - a) * (k - i) / (j - i) for (i, a), (j, b) in zip(known, known[1:], strict=False) for k in range(i, j)
-    ]
+    spread = [a + (b - a) * (k - i) / (j - i) for (i, a), (j, b) in pairwise(known) for k in range(i, j)]
     ordered = list(accumulate([*spread, known[-1][1]], max))
     return [
         (begin, end if end is not None and end > begin else following)

@@ -3,18 +3,24 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from kg.catalog import load_catalog
 from kg.errors import CuegraphError, suggestion
 from kg.graph import Graph, Record, Transaction
+from kg.progress import track
 from kg.text_encoder import DIMENSIONS, text_encoder
+from kg.words import terms
+from tutorials.matching import locked_matcher
 from tutorials.mentions import MentionLinker
+from tutorials.origins import Transcript
+from tutorials.sightings import load_sightings
 from tutorials.video import Sentence, Shown, Video
 
 PROPERTIES = ("title", "duration", "description", "source", "width", "height")
+RELINK_BATCH = 20
 
 
 def list_videos(graph: Graph | Transaction, app: str | None = None) -> list[Record]:
@@ -65,19 +71,21 @@ def with_vectors(videos: Sequence[Video]) -> list[Video]:
     return [replace(video, vectors=part) for video, part in zip(videos, parts, strict=False)]
 
 
-def write_videos(transaction: Transaction, videos: Sequence[Video], linker: MentionLinker) -> None:
+def write_videos(
+    transaction: Transaction, videos: Sequence[Video], linker: MentionLinker, transcript: str = Transcript.IMPORTED
+) -> None:
     """Add or replace videos of one app, whose lock the transaction holds. Their questions stay, at the same times."""
     rows = []
     for video in videos:
         if video.vectors is None:
             raise ValueError(f"video {video.id!r} has no sentence vectors; see with_vectors")
         sentences = [
-            each.to_json() | {"vector": vector}
+            each.to_json() | {"vector": vector, "terms": " ".join(terms(each.text))}
             for each, vector in zip(video.sentences, video.vectors.tolist(), strict=True)
         ]
         properties = {name: getattr(video, name) for name in PROPERTIES}
         rows.append({"id": video.id, "app": video.app, "properties": properties, "sentences": sentences})
-    transaction.write("videos_write", videos=rows)
+    transaction.write("videos_write", videos=rows, transcript=str(transcript))
     transaction.write("questions_attach", ids=[video.id for video in videos])
     write_links(transaction, videos, linker)
 
@@ -100,15 +108,21 @@ def write_links(transaction: Transaction, videos: Sequence[Video], linker: Menti
 def relink(graph: Graph, app: str) -> int:
     """Match an app's videos to its present pack, where they were matched to an earlier one. Returns how many."""
 
-    def work(transaction: Transaction) -> int:
-        transaction.write("app_lock", app=app)
-        stale = [row["id"] for row in transaction.read("videos_stale", app=app)]
-        if stale:
-            videos = list(find_videos(transaction, stale).values())
-            write_links(transaction, videos, MentionLinker(load_catalog(transaction, app)))
-        return len(stale)
+    def work(transaction: Transaction, ids: list[str]) -> None:
+        matcher = locked_matcher(transaction, graph, app)
+        sightings = load_sightings(transaction, ids)
+        videos = [
+            replace(video, cues=matcher.name(sightings[video.id])) if video.id in sightings else video
+            for video in find_videos(transaction, ids).values()
+            if video.app == app
+        ]
+        write_links(transaction, videos, matcher.linker)
 
-    return graph.transaction(work)
+    stale = [row["id"] for row in graph.read("videos_stale", app=app)]
+    # In batches, so that memory is bounded and an interrupted run goes on where it stopped.
+    for start in track(range(0, len(stale), RELINK_BATCH), f"Matching the videos of {app}"):
+        graph.transaction(partial(work, ids=stale[start : start + RELINK_BATCH]))
+    return len(stale)
 
 
 def remove_video(graph: Graph, video_id: str, drop_questions: bool = False) -> int:

@@ -24,3 +24,9 @@ def parse_time(value: object) -> float:
 def format_time(seconds: float) -> str:
     minutes, rest = divmod(math.floor(seconds), 60)
     return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
+
+
+def stamp(seconds: float) -> str:
+    """As WebVTT writes a time."""
+    whole, milliseconds = divmod(round(seconds * 1000), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}.{milliseconds:03}"

@@ -34,6 +34,7 @@ class Shown:
     confidence: float = 1.0
     title: str = ""
     options: dict[str, Box] = field(default_factory=dict)
+    chosen: bool = False  # a menu item that was picked, as against a menu that is open
 
     def to_json(self, catalog: Catalog) -> dict[str, Any]:
         unknown = {
@@ -44,7 +45,8 @@ class Shown:
         }
         concept = catalog[self.name].to_json() if self.name and self.name in catalog else unknown
         box = list(self.box) if self.box else None
-        return concept | {"begin": self.begin, "end": self.end, "box": box, "confidence": self.confidence}
+        seen = {"begin": self.begin, "end": self.end, "box": box, "confidence": self.confidence}
+        return concept | seen | {"title": self.title, "chosen": self.chosen}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,2 @@
+MATCH (video:Video {cuegraph_id: $id})
+SET video += $properties, video.source = $path, video.revision = randomUUID()

@@ -1,0 +1,6 @@
+MATCH (video:Video) WHERE video.cuegraph_id IS NOT NULL AND ($id IS NULL OR video.cuegraph_id = $id)
+RETURN video.id AS id, video.app AS app, CASE WHEN video.width > 0 THEN video.source ELSE '' END AS path,
+       coalesce(video.checksum, '') AS checksum, coalesce(video.size, 0) AS size,
+       coalesce(video.modified, 0) AS modified, video.transcript AS transcript,
+       coalesce(video.transcript_sum, '') AS transcript_sum, coalesce(video.screen, '') AS screen,
+       coalesce(video.demo, false) AS demo

@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (video:Video {cuegraph_id: id}) WHERE video.sightings IS NOT NULL
+RETURN id, video.sightings AS sightings

@@ -1,0 +1,167 @@
+"""One file's way into the graph. The same function runs in this process, in a worker and on a cluster."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kg.catalog import list_apps, load_catalog
+from kg.concepts import Catalog
+from kg.errors import CuegraphError
+from kg.graph import Graph, Transaction
+from kg.progress import log
+from tutorials import speech, store
+from tutorials.captions import Caption
+from tutorials.matching import locked_matcher
+from tutorials.origins import Origin, Transcript, file_sum, load_origins, write_origin
+from tutorials.planning import Job
+from tutorials.sentences import regroup
+from tutorials.sightings import load_sightings, unpack_sightings, write_sightings
+from tutorials.subtitles import read_subtitles
+from tutorials.times import format_time
+from tutorials.video import Video
+from vision.cues import Sighting
+
+WATCHED = "watched"
+Progress = Callable[[float], None]  # given the share of one file's work that is done
+
+
+@dataclass(frozen=True)
+class Outcome:
+    path: str
+    status: str  # added, updated, attached, relinked, unchanged or failed
+    id: str | None = None
+    sentences: int | None = None
+    cues: int | None = None
+    transcript: str | None = None
+    notes: tuple[str, ...] = ()
+    error: str | None = None
+
+
+def attempt(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outcome:
+    """Whatever goes wrong with one file is that file's outcome, so that the others are still added."""
+    try:
+        return ingest(graph, job, progress)
+    except Exception as error:
+        log.debug("Adding %s failed", job.path, exc_info=True)
+        return failure(job.path, error)
+
+
+def failure(path: Path, error: BaseException | str) -> Outcome:
+    expected = isinstance(error, CuegraphError | OSError | str)
+    message = str(error) if expected else f"{type(error).__name__}: {error}"
+    return Outcome(str(path), "failed", error=message if path.name in message else f"{path}: {message}")
+
+
+def ingest(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outcome:
+    """All reading comes first, then one transaction: a video is in the graph whole or not at all."""
+    if not (job.transcribe or job.watch or job.title) and job.origin.checksum and not job.seen:
+        return _relink(graph, job)
+    from vision.frames import probe
+
+    info = probe(job.path)
+    origin = replace(job.origin, checksum=job.origin.checksum or file_sum(job.path))
+    stored = store.find_videos(graph, [origin.id], vectors=True).get(origin.id)
+    attached = stored is not None and origin.transcript == Transcript.IMPORTED and not job.transcribe
+    same_file = job.before is not None and job.before.checksum == origin.checksum
+    kept_title = stored.title if stored and (same_file or attached or not stored.width) else None
+    video = replace(
+        stored or Video(origin.id, origin.app, "", 0),
+        title=job.title or kept_title or info.title or job.path.stem,
+        duration=max(info.duration, stored.duration) if stored and attached else info.duration,
+        source=origin.path,
+        width=info.width,
+        height=info.height,
+    )
+    notes: list[str] = []
+    # Speech and the screen each take about half of the time.
+    listened = 0.5 if job.transcribe and not job.subtitles else 0.0
+    if job.transcribe:
+        captions, origin = _listen(graph, job, origin, info.duration, notes, lambda share: progress(share * listened))
+        video = store.with_vectors([replace(video, sentences=tuple(regroup(captions)))])[0]
+    elif stored is None:
+        raise CuegraphError(f"The video {origin.id!r} was removed meanwhile. Run the command again.")
+    if video.sentences and (last := video.sentences[-1].begin) > info.duration + 1:
+        notes.append(
+            f"Its sentences run to {format_time(last)}, but it ends at {format_time(info.duration)}. "
+            "Check that they are this video's."
+        )
+    sightings, origin = _look(graph, job, origin, lambda t: progress(listened + (1 - listened) * t / info.duration))
+
+    def write(transaction: Transaction) -> int:
+        matcher = locked_matcher(transaction, graph, origin.app)
+        _check_unclaimed(transaction, job, origin)
+        named = replace(video, cues=matcher.name(sightings))
+        store.write_videos(transaction, [named], matcher.linker, origin.transcript)
+        write_sightings(transaction, origin.id, sightings, origin.checksum)
+        write_origin(transaction, origin)
+        return len(named.cues)
+
+    cues = graph.transaction(write)
+    status = "added" if job.before is None else "updated" if job.before.path else "attached"
+    return Outcome(origin.path, status, origin.id, len(video.sentences), cues, str(origin.transcript), tuple(notes))
+
+
+def _relink(graph: Graph, job: Job) -> Outcome:
+    def write(transaction: Transaction) -> None:
+        transaction.write("app_lock", app=job.origin.app)
+        _check_unclaimed(transaction, job, job.origin)
+        write_origin(transaction, job.origin)
+
+    graph.transaction(write)
+    moved = job.before is not None and job.before.path != job.origin.path
+    return Outcome(job.origin.path, "relinked" if moved else "unchanged", job.origin.id)
+
+
+def _check_unclaimed(transaction: Transaction, job: Job, origin: Origin) -> None:
+    """Another command may have taken the id since the plan was made. A job that is run twice finds its own work."""
+    now = load_origins(transaction, origin.id).get(origin.id)
+    if now and now != job.before and (now.app, now.checksum) != (origin.app, origin.checksum):
+        raise CuegraphError(f"Another command has just written the video {origin.id!r}. Run this one again.")
+
+
+def _listen(
+    graph: Graph, job: Job, origin: Origin, duration: float, notes: list[str], progress: Progress
+) -> tuple[list[Caption], Origin]:
+    if job.subtitles:
+        return read_subtitles(job.subtitles), origin
+    from tutorials import tracks
+
+    def transcribed(kind: Transcript, model: str = "") -> Origin:
+        return replace(origin, transcript=kind, transcript_sum=model)
+
+    if captions := tracks.embedded_captions(job.path):
+        return captions, transcribed(Transcript.EMBEDDED)
+    if not tracks.has_sound(job.path):
+        return [], transcribed(Transcript.SILENT)
+    if not job.options.speech:
+        return [], transcribed(Transcript.PENDING)
+    model = job.options.model or speech.DEFAULT_MODEL
+    catalog = load_catalog(graph, origin.app) if origin.app in list_apps(graph) else Catalog(origin.app, [])
+    try:
+        captions = speech.transcribe(tracks.sound(job.path, duration), catalog, model, job.options.language, progress)
+    except speech.Unavailable as error:
+        if job.options.model:
+            raise
+        notes.append(f"It has sound and no subtitles, and was not transcribed. {error}")
+        return [], transcribed(Transcript.PENDING)
+    return captions, transcribed(Transcript.SPEECH if captions else Transcript.SILENT, model)
+
+
+def _look(graph: Graph, job: Job, origin: Origin, progress: Progress) -> tuple[list[Sighting], Origin]:
+    if job.seen:
+        sightings, checksum = unpack_sightings(job.seen.read_bytes())
+        if checksum != origin.checksum:
+            raise CuegraphError(f"{job.seen} was made from another version of {job.path.name}. Install Cuegraph again.")
+        return sightings, origin
+    if not job.watch:
+        return load_sightings(graph, [origin.id]).get(origin.id, []) if origin.screen else [], origin
+    watched = replace(origin, screen=WATCHED, demo=False)
+    copies = [each.id for each in load_origins(graph).values() if each.checksum == origin.checksum and each.screen]
+    if not job.options.force and (seen := load_sightings(graph, copies[:1])):
+        return seen[copies[0]], watched
+    try:
+        from vision.video import watch
+    except ImportError:  # TEMPORARY
+        return [], origin
+
+    return watch(job.path, progress=progress), watched

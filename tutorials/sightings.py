@@ -1,0 +1,47 @@
+"""What was seen in a video, kept with it in the graph. No pack affects it."""
+
+import gzip
+import json
+from collections.abc import Sequence
+
+from kg.graph import Graph, Transaction
+from kg.words import terms
+from vision.cues import Sighting
+
+
+def pack_sightings(sightings: Sequence[Sighting], checksum: str) -> bytes:
+    """`checksum` is that of the video in which they were seen."""
+    data = {"video_sha256": checksum, "sightings": [each.to_json() for each in sightings]}
+    return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0)
+
+
+def unpack_sightings(packed: bytes) -> tuple[list[Sighting], str]:
+    data = json.loads(gzip.decompress(packed))
+    return [Sighting.from_json(each) for each in data["sightings"]], data["video_sha256"]
+
+
+def load_sightings(graph: Graph | Transaction, ids: Sequence[str]) -> dict[str, list[Sighting]]:
+    """By id, for those of the videos that were added from a file."""
+    rows = graph.read("video_sightings", ids=list(ids))
+    return {row["id"]: unpack_sightings(bytes(row["sightings"]))[0] for row in rows}
+
+
+def write_sightings(transaction: Transaction, video_id: str, sightings: Sequence[Sighting], checksum: str) -> None:
+    texts = [
+        {
+            "kind": each.kind,
+            "name": each.title,
+            "begin": each.begin,
+            "end": each.end,
+            "heading": " ".join(terms(_heading(each))),
+            "terms": " ".join(term for word in each.words for term in (*terms(word.text), "|")),
+        }
+        for each in sightings
+        if each.title or each.words
+    ]
+    transaction.write("video_sightings_write", id=video_id, sightings=pack_sightings(sightings, checksum), texts=texts)
+
+
+def _heading(sighting: Sighting) -> str:
+    chosen = sighting.highlighted.text if sighting.highlighted and sighting.chosen_at is not None else ""
+    return f"{sighting.title} {chosen}"
