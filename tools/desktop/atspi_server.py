@@ -41,7 +41,8 @@ def describe(widget: Any, depth: int, hidden: bool, prune: list[str]) -> dict[st
 def details(widget: Any, role: str, showing: bool) -> dict[str, Any]:
     found: dict[str, Any] = {"name": widget.get_name() or "", "description": widget.get_description() or ""}
     interfaces = widget.get_interfaces()
-    if showing and "Component" in interfaces:
+    # GTK 2 does not mark the items of an open menu as showing. Those of a closed one keep their last box.
+    if (showing or role == "menu" or role.endswith("menu item")) and "Component" in interfaces:
         box = widget.get_extents(Atspi.CoordType.SCREEN)
         found["box"] = [box.x, box.y, box.width, box.height]
     if role in ENTRY_ROLES and "Text" in interfaces:
@@ -58,6 +59,13 @@ def details(widget: Any, role: str, showing: bool) -> dict[str, Any]:
     return found
 
 
+def process_id(app: Any) -> int:
+    try:
+        return int(app.get_process_id())
+    except GLib.Error:
+        return -1
+
+
 def answer(request: dict[str, Any]) -> Any:
     widget = known[request["id"]] if request["id"] else Atspi.get_desktop(0)
     match request["do"]:
@@ -65,7 +73,9 @@ def answer(request: dict[str, Any]) -> Any:
             if request["id"]:
                 return describe(widget, request["depth"], request["hidden"], request["prune"])
             widget.clear_cache()
-            apps = (widget.get_child_at_index(i) for i in range(widget.get_child_count()))
+            apps = [widget.get_child_at_index(i) for i in range(widget.get_child_count())]
+            if "processes" in request:  # a plug-in that lingers without a window may never answer
+                apps = [app for app in apps if app and process_id(app) in request["processes"]]
             trees = (describe(app, request["depth"], request["hidden"], request["prune"]) for app in apps if app)
             windows = [window for tree in trees if tree for window in tree.get("children", [])]
             return {"id": 0, "role": "desktop frame", "children": windows}

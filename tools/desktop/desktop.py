@@ -70,7 +70,11 @@ class Desktop:
         self, root: Node | None = None, *, depth: int = 99, hidden: bool = False, prune: Iterable[str] = BULKY_ROLES
     ) -> Node:
         """Read `root` afresh, or all windows. Widgets out of sight need `hidden`; roles in `prune` get no children."""
-        data = self._ask("read", root, depth=depth, hidden=hidden, prune=list(prune))
+        listing = "" if root else self.run("wmctrl", "-lp", check=False)
+        processes = [int(line.split()[2]) for line in listing.splitlines()] + (
+            [self.process.pid] if self.process else []
+        )
+        data = self._ask("read", root, depth=depth, hidden=hidden, prune=list(prune), processes=processes)
         if data is None:
             raise DesktopError(f"The widget is gone or out of sight: {root}")
         return Node.from_json(data)

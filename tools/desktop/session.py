@@ -17,7 +17,19 @@ from tools.desktop.errors import DesktopError
 
 HERE = Path(__file__).parent
 SYSTEM_PYTHON = "/usr/bin/python3"
-PROGRAMS = ("Xvfb", "dbus-daemon", "openbox", "xdotool", "xwininfo", "xprop", "wmctrl", "xsetroot", SYSTEM_PYTHON)
+PROGRAMS = (
+    "setpriv",
+    "Xvfb",
+    "dbus-daemon",
+    "openbox",
+    "xdotool",
+    "xwininfo",
+    "xprop",
+    "wmctrl",
+    "xsetroot",
+    SYSTEM_PYTHON,
+)
+DIE_WITH_PARENT = ("setpriv", "--pdeathsig", "TERM")  # so that a killed script leaves no display behind
 START_SECONDS = 240
 
 
@@ -39,7 +51,9 @@ def launch(app: str | App, look: Look | None = None, files: Sequence[Path] = ())
 
         def start(*command: str, **options: Any) -> "subprocess.Popen[str]":
             options = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log, "cwd": home / "Pictures"} | options
-            process = subprocess.Popen(command, env=env, text=True, start_new_session=True, **options)
+            process = subprocess.Popen(
+                (*DIE_WITH_PARENT, *command), env=env, text=True, start_new_session=True, **options
+            )
             stack.callback(_stop, process)
             return process
 

@@ -39,7 +39,7 @@ def clean(caption: str) -> str:
 
 @dataclass
 class Node:
-    """One widget as it was when read. `box` is empty unless the widget is showing."""
+    """One widget as it was when read. `box` means nothing unless the widget is on screen."""
 
     id: int
     role: str
