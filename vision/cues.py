@@ -1,12 +1,15 @@
 """What was seen (a sighting, which no pack affects) and what it is called (a cue)."""
 
 from base64 import b64decode, b64encode
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from kg.concepts import Catalog
 from vision.boxes import Box
 
 KINDS = ("dialog", "panel", "menu", "tool")
+SURE = 0.5  # a sighting less confident than this becomes a cue only if it can be named
+TOOLBOX = "Toolbox"  # the title given to the panel of tool buttons, which shows none
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,19 @@ class Sighting:
     confidence: float
     begin: float = 0.0
     end: float = 0.0
-    title: str = ""  # a dialog's title bar, a panel's front tab, or the entry that a menu hangs from
+    title: str = ""  # a dialog's title bar or a panel's front tab
     words: tuple[Word, ...] = ()
     appearance: bytes = field(default=b"", repr=False)  # a thumbnail of the whole, as a JPEG
     icon: bytes = field(default=b"", repr=False)  # the same of a panel's front tab
     highlighted: Word | None = None  # the menu row under the pointer, when last seen
     chosen_at: float | None = None  # when the pointer reached that row, if the menu then closed on it
+
+    def scaled(self, factor: float) -> "Sighting":
+        def scale(word: Word) -> Word:
+            return Word(word.text, word.box.scale(factor))
+
+        highlighted = self.highlighted and scale(self.highlighted)
+        return replace(self, box=self.box.scale(factor), words=tuple(map(scale, self.words)), highlighted=highlighted)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -93,3 +103,13 @@ class Cue:
             "options": {name: list(box) for name, box in self.options.items()},
             "chosen": self.chosen,
         }
+
+    def label(self, catalog: Catalog) -> str:
+        if self.name:
+            return catalog[self.name].label
+        return f'Unknown {self.type} "{self.title}"' if self.title else f"Unknown {self.type}"
+
+    def describe(self, catalog: Catalog) -> dict[str, Any]:
+        """As JSON, with its concept's keys. An unknown cue has them too."""
+        aliases = list(catalog[self.name].aliases) if self.name else []
+        return {"name": self.name, "label": self.label(catalog), "aliases": aliases} | self.to_json()

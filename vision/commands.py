@@ -1,0 +1,273 @@
+"""The `vision` commands."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kg.console import app_option, json_option, open_graph, report, table
+from kg.errors import CuegraphError, require_extra
+from kg.progress import log
+from kg.settings import BUNDLED, Settings
+
+if TYPE_CHECKING:
+    from kg.pack import Pack
+    from vision.truth import Recording
+
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+PATH = click.Path(exists=True, path_type=Path)
+POSITIVE = click.IntRange(min=1)
+VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".webm")
+DEMO_TRUTH = BUNDLED.parent / "tools" / "evaluation" / "truth"
+# (steps, batch) on a GPU and on a CPU
+SCHEDULES = {"detector": ((8000, 64), (1500, 8)), "appearance": ((4000, 256), (2500, 64)), "tools": ((800, 128),) * 2}
+FIGURES = ("count", "precision", "recall", "f1", "accuracy", "name_precision")
+
+pack_option = click.option("--pack", help="Read this pack (a folder, a sheet or a bundled name) instead of the graph.")
+weights_option = click.option("--weights", type=FOLDER, help="Use the networks that 'vision train' wrote here.")
+looks_option = click.option("--looks", type=FOLDER, help="Screenshots, icons, photos and fonts from tools/looks.")
+truth_option = click.option("--truth", type=FOLDER, help="Where each video's STEM.json is.  [default: beside it]")
+
+
+@click.group()
+def vision() -> None:
+    """See dialogs, panels, menus and tools in pictures, and train the networks that do."""
+
+
+def _pack(app: str | None, pack: str | None) -> "Pack":
+    from kg.catalog import choose_app, load_pack_from_graph
+    from kg.pack import read_pack
+
+    if pack:
+        return read_pack(pack, app)
+    graph = open_graph()
+    return load_pack_from_graph(graph, choose_app(graph, app))
+
+
+def _own_folder(app: str, name: str) -> Path:
+    return Settings.from_environment().home / "vision" / app / name
+
+
+def _recordings(paths: Sequence[Path], truth: Path | None) -> list["Recording"]:
+    from vision.truth import read_recordings
+
+    videos = []
+    for path in paths:
+        videos += sorted(p for p in path.iterdir() if p.suffix.lower() in VIDEO_SUFFIXES) if path.is_dir() else [path]
+    if not videos:
+        raise CuegraphError(f"There is no video ({', '.join(VIDEO_SUFFIXES)}) in {', '.join(map(str, paths))}.")
+    return read_recordings(videos, truth)
+
+
+@vision.command()
+@click.argument("images", nargs=-1, required=True, type=click.Path(path_type=Path))
+@app_option
+@pack_option
+@weights_option
+@click.option("--annotate", type=NEW_FOLDER, help="Write each image with its cues drawn on it to this folder.")
+@json_option
+def read(
+    images: Sequence[Path],
+    app: str | None,
+    pack: str | None,
+    weights: Path | None,
+    annotate: Path | None,
+    as_json: bool,
+) -> None:
+    """Print what each screenshot shows.
+
+    Example: vision read shot.png --app gimp --annotate marked
+    """
+    from kg.errors import report_all
+    from kg.files import read_bytes
+    from vision.annotation import annotate_cues
+    from vision.frames import decode_image
+    from vision.recognition import Recogniser
+    from vision.screen import Eye
+
+    known = _pack(app, pack)
+    eye, recogniser = Eye(weights), Recogniser(known.catalog, known.images, weights)
+    problems, stems = [], [path.stem for path in images]
+    for number, path in enumerate(images, 1):
+        try:
+            pixels = decode_image(read_bytes(path), str(path))
+        except CuegraphError as error:
+            problems.append(str(error))
+            continue
+        cues = recogniser.name(eye.see(pixels))
+        data = {"image": str(path), "cues": [cue.describe(known.catalog) for cue in cues]}
+        if annotate:
+            annotate.mkdir(parents=True, exist_ok=True)
+            target = annotate / f"{path.stem}{f'-{number}' if stems.count(path.stem) > 1 else ''}.cues.png"
+            annotate_cues(pixels, cues, known.catalog).save(target)
+            data["annotated"] = str(target)
+        report(data, as_json, _read_lines)
+    report_all(f"{len(problems)} of {len(images)} images could not be read:", problems)
+
+
+def _read_lines(data: dict[str, Any]) -> Iterator[str]:
+    yield data["image"]
+    rows = [
+        (f"  {cue['type']}", cue["label"], f"{cue['confidence']:.2f}", cue["box"] or "", "highlighted" * cue["chosen"])
+        for cue in data["cues"]
+    ]
+    yield from table(rows) if rows else ["  No dialog, panel, menu or tool was found."]
+
+
+@vision.command()
+@click.argument("folder", required=False, type=NEW_FOLDER)
+@app_option
+@pack_option
+@click.option("--count", default=10_000, type=click.IntRange(1, 999_999), show_default=True, help="How many images.")
+@click.option(
+    "--recipe",
+    type=click.Choice(["varied", "paper"]),
+    default="varied",
+    show_default=True,
+    help="paper: example images on random backgrounds. varied: whole programs, in many styles.",
+)
+@looks_option
+@click.option("--real", multiple=True, type=PATH, help="Instead, take labelled frames from these videos or folders.")
+@truth_option
+@click.option("--seed", default=0, type=click.IntRange(min=0), help="The same seed gives the same images.")
+@json_option
+def synth(
+    folder: Path | None,
+    app: str | None,
+    pack: str | None,
+    count: int,
+    recipe: str,
+    looks: Path | None,
+    real: Sequence[Path],
+    truth: Path | None,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Make training images for the detector, in YOLO's format, and a contact sheet.
+
+    FOLDER defaults to one under CUEGRAPH_HOME, where 'vision train' looks. Example: vision synth --app gimp
+    """
+    from vision.training.looks import Looks
+    from vision.training.scenes import PastedScenes, VariedScenes
+    from vision.training.synthesis import extract, synthesise
+
+    if real:
+        recordings = _recordings(real, truth)
+        folder = folder or _own_folder(recordings[0].app, "images")
+        count = extract(recordings, folder, count)
+    else:
+        known = _pack(app, pack)
+        folder = folder or _own_folder(known.app, "images")
+        scenes = (PastedScenes if recipe == "paper" else VariedScenes)(known.catalog, known.images, Looks(looks))
+        if recipe == "paper" and not any(scenes.examples.values()):
+            raise CuegraphError(f"{known.app} has no example images to paste. Add some, or use --recipe varied.")
+        synthesise(scenes, folder, count, seed)
+    data = {"folder": str(folder), "images": count, "contact_sheet": str(folder / "contact-sheet.jpg")}
+    report(data, as_json, lambda _: [f"Wrote {count} images to {folder}. See {data['contact_sheet']}."])
+
+
+@vision.command()
+@click.argument("data", required=False, type=FOLDER)
+@app_option
+@pack_option
+@click.option("--out", type=NEW_FOLDER, help="Where to write the networks.  [default: under CUEGRAPH_HOME]")
+@click.option("--network", "networks", multiple=True, type=click.Choice(list(SCHEDULES)), help="[default: all]")
+@click.option("--steps", type=POSITIVE, help="[default: by network; fewer without a GPU]")
+@click.option("--batch", type=click.IntRange(2, 1024), help="[default: by network; smaller without a GPU]")
+@click.option("--minutes", type=click.FloatRange(0, min_open=True), help="End each network's training by then.")
+@click.option("--start", type=PATH, help="Go on from an earlier run's detector.safetensors.")
+@looks_option
+@click.option("--seed", default=0, type=click.IntRange(min=0), help="Seeds the weights and the order of images.")
+@json_option
+def train(
+    data: Path | None,
+    app: str | None,
+    pack: str | None,
+    out: Path | None,
+    networks: Sequence[str],
+    steps: int | None,
+    batch: int | None,
+    minutes: float | None,
+    start: Path | None,
+    looks: Path | None,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Train the YOLO detector on DATA (from 'vision synth'), and the ResNets on the app's images.
+
+    No app needs this: the bundled networks are general. Example: vision train --app gimp --minutes 10
+    """
+    require_extra("train", "torch", "torchvision", "ultralytics", "onnx")
+    from vision.training import resnet, yolo
+    from vision.training.fitting import DEVICE, Schedule
+    from vision.training.looks import Looks
+
+    known = _pack(app, pack)
+    out = out or _own_folder(known.app, "weights")
+    taken = {}
+    for network in networks or SCHEDULES:
+        usual_steps, usual_batch = SCHEDULES[network][DEVICE.type == "cpu"]
+        schedule = Schedule(steps or usual_steps, batch or usual_batch, minutes or float("inf"), seed)
+        log.info("Training the %s network on the %s.", network, "CPU" if DEVICE.type == "cpu" else "GPU")
+        if network == "detector":
+            taken[network] = yolo.train_detector(data or _own_folder(known.app, "images"), out, schedule, start)
+        elif not (networks or known.images or looks):
+            log.info("Skipped: %s has no example images.", known.app)
+        elif network == "appearance":
+            taken[network] = resnet.train_appearance(known.catalog, known.images, Looks(looks), out, schedule)
+        else:
+            taken[network] = resnet.train_tools(known.catalog, known.images, out, schedule)
+    summary = f"Trained {', '.join(taken)}. To use the result, add --weights {out}"
+    report({"weights": str(out), "steps": taken}, as_json, lambda _: [summary])
+
+
+@vision.command("eval")
+@click.argument("videos", nargs=-1, type=PATH)
+@click.option("--app", help="Score only this app's recordings.")
+@pack_option
+@truth_option
+@weights_option
+@click.option("--method", "methods", multiple=True, type=click.Choice(["default", "paper"]), help="[default: both]")
+@json_option
+def evaluate(
+    videos: Sequence[Path],
+    app: str | None,
+    pack: str | None,
+    truth: Path | None,
+    weights: Path | None,
+    methods: Sequence[str],
+    as_json: bool,
+) -> None:
+    """Score detection and recognition on VIDEOS (files or folders) against their ground truth.
+
+    Example: vision eval build/evaluation --app gimp
+    """
+    from kg.pack import app_id
+    from vision.evaluation import score
+
+    if "paper" in methods or not methods:
+        require_extra("train", "fasttext")
+    if not videos:
+        log.warning("Scoring the demo videos, on which the thresholds were tuned. Give VIDEOS for a fair figure.")
+        videos, truth = sorted(BUNDLED.glob("*/videos")), truth or DEMO_TRUTH
+    recordings = _recordings(videos, truth)
+    apps = sorted({app_id(recording.app) for recording in recordings})
+    if len(apps) > 1 if app is None else app_id(app) not in apps:
+        raise CuegraphError(f"The recordings are of {' and '.join(apps)}. Choose one with --app.")
+    app = app_id(app or apps[0])
+    recordings = [recording for recording in recordings if app_id(recording.app) == app]
+    scores = score(recordings, _pack(app, pack), methods or ("default", "paper"), weights)
+    report({"app": app, "videos": [each.video.stem for each in recordings], "methods": scores}, as_json, _eval_lines)
+
+
+def _eval_lines(data: dict[str, Any]) -> Iterator[str]:
+    yield f"{data['app']}: {' '.join(data['videos'])}"
+    rows = [
+        [kind, method, row["count"], *("-" if row[key] is None else f"{row[key]:.3f}" for key in FIGURES[1:])]
+        for kind in next(iter(data["methods"].values()))
+        for method, kinds in data["methods"].items()
+        if (row := kinds[kind])["count"]
+    ]
+    yield from table([["type", "method", *(key.replace("_", " ") for key in FIGURES)], *rows])

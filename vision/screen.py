@@ -1,0 +1,154 @@
+"""Seeing one picture: where things are, and what is written on them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.appearance import thumbnail
+from vision.boxes import Box, Pixels
+from vision.cues import SURE, TOOLBOX, Sighting, Word
+from vision.detection import Detection, Detector
+from vision.ocr import TextReader
+
+LEAST_CONFIDENCE = {"dialog": 0.25, "panel": 0.25, "menu": 0.35, "toolbox": 0.3}
+LAYERS = ("toolbox", "panel", "dialog", "menu")  # later ones lie over earlier ones
+MOST_THINGS = 16
+
+
+class Eye:
+    def __init__(self, weights: Path | None = None) -> None:
+        self.detector = Detector(weights)
+        self.reader = TextReader()
+
+    def see(self, image: Pixels) -> list[Sighting]:
+        """Everything in a screenshot, which may be cropped to a single dialog."""
+        whole = Box.of(image)
+        found = self.detector.screen(image)
+        framed = any(each.kind in ("panel", "toolbox") and each.confidence >= SURE for each in found)
+        if not framed or whole.width < 1000:
+            found += self.detector.close_up(image, whole, 0.6)
+        things = distinct(found)
+        sure = [each for each in things if each.confidence >= SURE]
+        if not any(each.box.iou(whole) > 0.7 for each in things if each.kind == "dialog") and len(sure) < 2:
+            things.append(Detection("dialog", whole, 0.0))  # it counts only if its title is a known one
+        sightings = [self.read(image, thing, covers(thing, things), thorough=True) for thing in things]
+        tools = [self.tool(image, thing.box) for thing in things if thing.kind == "toolbox"]
+        tools = tools or [_tool(image, each) for each in found if each.kind == "tool" and each.confidence >= SURE]
+        return sightings + sorted(filter(None, tools), key=lambda tool: -tool.confidence)[:1]
+
+    def find(self, image: Pixels) -> list[Detection]:
+        return distinct(self.detector.screen(image))
+
+    def read(self, image: Pixels, thing: Detection, over: Sequence[Box], thorough: bool = False) -> Sighting:
+        """Text under the boxes in `over` belongs to something else."""
+        kind, box, confidence = thing
+        if kind == "toolbox":
+            return Sighting("panel", box, confidence, title=TOOLBOX)
+        unit = pixels_per_point(image)
+        region = box.grow(4 * unit)
+        scale = (
+            min(1.5, (1920 if thorough else 1440) / image.shape[1]) if unit == 1 else (1 if thorough else 0.8) / unit
+        )
+        words = tuple(
+            word
+            for word in self.reader.words(image, region, scale)
+            if word.box.inside(box) > 0.6 and all(word.box.inside(cover) < 0.5 for cover in over)
+        )
+        sighting = Sighting(kind, box, confidence, words=words)
+        if kind == "menu":
+            grey = np.asarray(cv2.cvtColor(box.crop(image), cv2.COLOR_RGB2GRAY), np.uint8)
+            return replace(sighting, highlighted=highlighted_row(grey, box, words))
+        sighting = replace(sighting, appearance=thumbnail(kind, box.crop(image)))
+        if kind == "dialog":
+            return replace(sighting, title=_title(box, words))
+        tab = self.front_tab(image, box)
+        if tab is None:
+            return sighting
+        # Neighbouring tabs' names run together into one line, so the front one is read by itself.
+        named = tab.width > 1.3 * tab.height
+        title = self.reader.read(image, [tab])[0] if named else ""
+        return replace(sighting, title=title, icon=thumbnail("tab", tab.crop(image)))
+
+    def front_tab(self, image: Pixels, panel: Box) -> Box | None:
+        top = panel._replace(height=min(panel.height, panel.width * 2 // 3))
+        unit = pixels_per_point(image)
+        found = self.detector.close_up(image, top.grow(8 * unit), min(0.9, 260 / panel.width))
+        tabs = (each.box for each in found if each.kind == "tab" and each.confidence > 0.2)
+        return next((tab for tab in tabs if tab.y < panel.y + 2 * tab.height and tab.inside(panel) > 0.5), None)
+
+    def tool(self, image: Pixels, toolbox: Box) -> Sighting | None:
+        unit = pixels_per_point(image)
+        found = self.detector.close_up(image, toolbox.grow(10 * unit), 0.85 / unit)
+        pressed = (each for each in found if each.kind == "tool" and each.box.inside(toolbox) > 0.6)
+        return next((_tool(image, each) for each in pressed if each.confidence > 0.3), None)
+
+
+def pixels_per_point(image: Pixels) -> float:
+    """A guess: screens wider than 1920 pixels are mostly scaled."""
+    return float(max(1, image.shape[1] / 1920))
+
+
+def distinct(found: Sequence[Detection]) -> list[Detection]:
+    """The likely things, each once: of two that claim the same place, the more confident."""
+    kept: list[Detection] = []
+    for each in sorted(found, key=lambda each: -each.confidence):
+        if each.confidence >= LEAST_CONFIDENCE.get(each.kind, 2) and not any(_repeats(each, other) for other in kept):
+            kept.append(each)
+    return kept[:MOST_THINGS]
+
+
+def _repeats(weaker: Detection, stronger: Detection) -> bool:
+    overlap = max(weaker.box.inside(stronger.box), stronger.box.inside(weaker.box))
+    if weaker.kind != stronger.kind:
+        return weaker.box.iou(stronger.box) > 0.7
+    if weaker.kind == "dialog" and weaker.confidence >= SURE:  # one dialog may open over another
+        return weaker.box.iou(stronger.box) > 0.6
+    return overlap > 0.7
+
+
+def covers(thing: Detection, things: Sequence[Detection]) -> list[Box]:
+    """The boxes of what probably lies over a thing. Of two dialogs, one well inside the other is on top."""
+    return [
+        other.box
+        for other in things
+        if other.confidence >= SURE
+        and other.kind in ("dialog", "menu")
+        and other.box.clip(thing.box).area
+        and (
+            LAYERS.index(other.kind) > LAYERS.index(thing.kind)
+            or (other.kind == thing.kind and other.box.area < thing.box.area and other.box.inside(thing.box) > 0.6)
+        )
+    ]
+
+
+def highlighted_row(grey: Pixels, box: Box, words: Sequence[Word]) -> Word | None:
+    """The leftmost text of the menu row whose background differs from the rest. `grey` is the menu, at any size."""
+    if len(words) < 2 or min(grey.shape) < 8:
+        return None
+    shrunk = grey.shape[0] / box.height
+    tones = np.median(grey[:, grey.shape[1] // 8 : -2 : 2], axis=1)
+    unusual = np.abs(tones - np.median(tones))
+
+    def contrast(word: Word) -> float:
+        rows = unusual[max(0, int((word.box.y - box.y) * shrunk)) : int((word.box.bottom - box.y) * shrunk) + 1]
+        return float(np.percentile(rows, 30)) if rows.size else 0.0
+
+    lit = max(words, key=contrast)
+    row = [word for word in words if lit.box.y <= word.box.centre[1] <= lit.box.bottom and len(word.text) > 1]
+    return min(row, key=lambda word: word.box.x) if row and contrast(lit) >= 6 else None
+
+
+def _title(box: Box, words: Sequence[Word]) -> str:
+    """The longest text on the top row, if that row is high enough to be a title bar."""
+    lettered = [word for word in words if sum(map(str.isalpha, word.text)) > 1]
+    if not lettered or lettered[0].box.y - box.y > 2.2 * lettered[0].box.height:
+        return ""
+    top = [word for word in lettered if word.box.centre[1] < lettered[0].box.bottom]
+    return max(top, key=lambda word: len(word.text)).text
+
+
+def _tool(image: Pixels, button: Detection) -> Sighting:
+    return Sighting("tool", button.box, button.confidence, appearance=thumbnail("tool", button.box.crop(image)))
