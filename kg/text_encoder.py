@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -37,8 +37,13 @@ class TextEncoder:
         self._tokenizer = Tokenizer.from_str(vocabulary.decode())
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
+        self.encode_one = lru_cache(maxsize=256)(self._encode)
 
-    def encode_one(self, text: str) -> Vectors:
+    def has_word(self, word: str) -> bool:
+        """Whether it is among the twenty thousand or so commonest English words."""
+        return self._tokenizer.token_to_id(word) is not None
+
+    def _encode(self, text: str) -> Vectors:
         """A unit vector. Texts are never batched: in a quantised network, a batch would change each other's vectors."""
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}

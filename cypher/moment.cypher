@@ -1,0 +1,7 @@
+// All that a question needs from the graph, once its video and pack are in memory.
+MATCH (video:Video {cuegraph_id: $id})-[:IN_APP {cuegraph: true}]->(app:App)
+RETURN video.revision AS revision, app.revision AS app_revision, COLLECT {
+  MATCH (question:Question) WHERE question.cuegraph_id STARTS WITH $id + '/corrections/'
+  RETURN [question.t, question.text, head([(question)-[:ANSWERED_BY {cuegraph: true}]->(concept) | concept.name])]
+  ORDER BY question.index DESC
+} AS corrections

@@ -1,0 +1,33 @@
+"""Rankers that need no training, to compare with."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from kg.text_encoder import text_encoder
+from kg.words import terms
+from qa.evidence.lexicon import Channel
+from qa.evidence.pool import Pool
+from qa.query import Query, Ranker, Ranking, log_softmax
+from tutorials.video import Question
+
+
+def baselines(pool: Pool, training: Sequence[Question]) -> dict[str, Ranker]:
+    counts = Counter(question.answer for question in training)
+    frequencies = log_softmax(np.log1p([counts[concept.name] for concept in pool.concepts], dtype=np.float32))
+
+    def text(query: Query) -> str:
+        return query.text if query.sentence is None else f"{query.text} {query.video.sentences[query.sentence].text}"
+
+    def overlap(query: Query) -> Ranking:
+        match = pool.lexicon.match(terms(text(query)))
+        return Ranking(log_softmax(match[Channel.COVER] + match[Channel.OVERLAP]))
+
+    return {
+        "majority": lambda _: Ranking(frequencies),
+        "word overlap": overlap,
+        "embedding retrieval": lambda query: Ranking(
+            log_softmax(pool.vectors @ text_encoder().encode_one(text(query)))
+        ),
+    }

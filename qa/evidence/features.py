@@ -1,0 +1,199 @@
+"""The evidence for each likely answer to a question."""
+
+import zlib
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from kg.concepts import TYPES
+from kg.phrases import Form
+from kg.text_encoder import DIMENSIONS, text_encoder
+from kg.words import Terms, terms, words
+from qa.evidence.lexicon import FILLER, Channel
+from qa.evidence.narration import NEAR, STRENGTH, Listener, Narration
+from qa.evidence.pool import Pool
+from qa.evidence.screen import read_screen
+from qa.evidence.spelling import Speller
+from qa.query import Floats, Indices, Query
+
+SHORTLIST = 96
+# Each type keeps its best few, since a question may ask for a type that nothing has named.
+QUOTAS = {"action": 6, "tool": 5, "dialog": 5, "panel": 6, "menu": 8, "shortcut": 4, "key": 4, "item": 2, "option": 30}
+# The rows that neighbours pass on to each other.
+SHARED = (
+    "asked", "asked_meaning", "now", "attended", "before", "after", "earlier", "topic", "tracked", "visible",
+    "was_visible", "will_be_visible", "previous", "placed",
+)  # fmt: skip
+GRAM_BUCKETS = 1 << 13
+MAX_GRAMS = 128
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A question, its sentence and the talk around it, as the classifiers of questions take them."""
+
+    text: str
+    vectors: Floats
+    grams: Indices
+
+
+@dataclass(frozen=True)
+class Evidence:
+    candidates: Indices  # positions in the catalog
+    features: Floats  # [candidates, features]
+    facts: Floats  # about the question and the moment as a whole
+    rough_scores: Floats  # of every concept; they order those that miss the shortlist
+
+
+class Collector:
+    def __init__(self, pool: Pool, graph_vectors: Floats | None = None) -> None:
+        """`graph_vectors` are unit DeepWalk vectors in the catalog's order, if the model was trained with them."""
+        self.pool = pool
+        self._graph_vectors = graph_vectors
+        self._listener = Listener(pool)
+        self._speller = Speller(pool.catalog, pool.lexicon.weight)
+        self._last: tuple[object, int | None, Narration] | None = None
+
+    def read(self, query: Query) -> Reading:
+        text, video = self._speller(query.text), query.video
+        vector = text_encoder().encode_one(text)
+        spoken, spoken_vector, topic = "", np.zeros_like(vector), np.zeros_like(vector)
+        if query.sentence is not None and video.vectors is not None:
+            spoken, spoken_vector = video.sentences[query.sentence].text, video.vectors[query.sentence]
+            offsets = np.arange(len(video.vectors), dtype=np.float32) - query.sentence
+            around = (np.where(offsets < 0, 0.7, 0.35) ** np.abs(offsets) * (offsets != 0)).astype(np.float32)
+            topic = around @ video.vectors / 2
+        asked = ["^", *self._generalised(text), "$"]
+        grams = [
+            *asked,
+            *map(" ".join, pairwise(asked)),
+            " ".join(asked[:4]),
+            *(f"{asked[1]}&{each}" for each in asked),
+        ]
+        grams += [f"said {word}" for word in dict.fromkeys(self._generalised(spoken))]
+        buckets = [1 + zlib.crc32(gram.encode(errors="replace")) % (GRAM_BUCKETS - 1) for gram in grams[:MAX_GRAMS]]
+        padded = np.array(buckets + [0] * (MAX_GRAMS - len(buckets)), np.int64)
+        return Reading(text, np.concatenate([vector, spoken_vector, topic]), padded)
+
+    def collect(self, query: Query, reading: Reading, hint: Floats | None = None) -> Evidence:
+        """`hint` raises concepts that earlier questions suggest into the shortlist."""
+        pool, asked = self.pool, terms(reading.text)
+        vector = reading.vectors[:DIMENSIONS]
+        narration = self._narration(query)
+        question = pool.match(asked, vector)
+        screen, screen_facts = read_screen(query, words(reading.text), pool.catalog)
+        attended, echoed, likeness = self._attend(asked, vector, narration)
+        previous = np.zeros(len(pool.concepts), np.float32)
+        if query.previous in pool.catalog.positions:
+            previous[pool.catalog.positions[query.previous]] = 1
+        rows = narration.rows | screen
+        rows |= {"asked": STRENGTH @ question, "asked_meaning": question[Channel.MEANING], "previous": previous}
+        rows |= {"attended": STRENGTH @ attended, "echoed": echoed}
+        rows |= self._graph_nearness(rows)
+        shared = np.stack([rows[name] for name in SHARED])
+        neighbours = self._from_neighbours(shared)
+        rough = self._rough_scores(rows, question, neighbours) + (0 if hint is None else hint)
+        chosen = self._shortlist(rough)
+        near = [narration.near[NEAR + offset].match for offset in (-2, -1, 0, 1)]
+        own = np.stack([*rows.values(), rough / 4])
+        features = np.vstack([part.take(chosen, axis=-1) for part in (own, question, attended, *near, *neighbours)])
+        facts = [*screen_facts, float(previous.any()), float(query.sentence is None), *likeness, *question.max(axis=1)]
+        facts.append(sum(term not in pool.lexicon.weight and term not in FILLER for term in asked) / (len(asked) + 1))
+        return Evidence(chosen, np.hstack([features.T, pool.traits[chosen]]), np.array(facts, np.float32), rough)
+
+    def _narration(self, query: Query) -> Narration:
+        last = self._last
+        if last is None or last[0] is not query.video or last[1] != query.sentence:
+            last = self._last = (query.video, query.sentence, self._listener.around(query.video, query.sentence))
+        return last[2]
+
+    def _generalised(self, text: str) -> list[str]:
+        """The terms of a text, with each full name replaced by its type: "where is <tool>"."""
+        found, index = terms(text), self.pool.lexicon.index
+        result = list(found)
+        for start, end in index.longest_spans(found):
+            in_full = [concept for concept, form in index.concepts[found[start:end]] if form == Form.FULL]
+            if in_full and end - start > 1:
+                result[start:end] = [f"<{self.pool.concepts[in_full[0]].type}>", *[""] * (end - start - 1)]
+        return [term for term in result if term]
+
+    def _attend(self, asked: Terms, vector: Floats, narration: Narration) -> tuple[Floats, Floats, list[float]]:
+        """Match the nearby sentence that the question is about, and the few words round the question's own."""
+        lexicon = self.pool.lexicon
+        content = {term: lexicon.weight.get(term, 0.6) for term in asked if term not in FILLER}
+        total = sum(content.values()) + 0.3
+        shared = np.array([sum(content[t] for t in content if t in each.text) / total for each in narration.near])
+        cosines = np.array([each.vector @ vector for each in narration.near])
+        weights = np.exp(6 * cosines + 3 * shared - 0.9 * np.abs(np.arange(-NEAR, NEAR + 1)))
+        weights = (weights / weights.sum()).astype(np.float32)
+        attended = np.zeros_like(narration.near[0].match)
+        for weight, sentence in zip(weights, narration.near, strict=True):
+            if weight > 0.02:
+                attended += weight * sentence.match
+        text = narration.near[int(weights.argmax())].text
+        echoes = [(at, content[term]) for at, term in enumerate(text) if term in content]
+        echoed = np.zeros(lexicon.size, np.float32)
+        for start, end in lexicon.index.longest_spans(text):
+            pull = sum(weight * 0.85 ** max(start - at, at - end + 1) for at, weight in echoes if not start <= at < end)
+            concepts, _ = lexicon.concepts_named(text[start:end])
+            echoed[concepts] = np.maximum(echoed[concepts], pull / total)
+        return attended, echoed, [cosines[NEAR], cosines.max(), shared[NEAR], shared.max(), float(weights[NEAR])]
+
+    def _graph_nearness(self, rows: dict[str, Floats]) -> dict[str, Floats]:
+        """The cosine, in the graph embedding, to what is asked about, what is said and what is in use."""
+        anchors = np.stack([rows["asked"], rows["attended"] + rows["before"] / 2, rows["tracked"] + rows["visible"]])
+        nearness = np.zeros_like(anchors)
+        if self._graph_vectors is not None:
+            centres = (anchors**4 * self.pool.distinctness) @ self._graph_vectors
+            centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 0.05
+            nearness = centres @ self._graph_vectors.T
+        return dict(zip(("near_asked", "near_said", "near_used"), nearness, strict=True))
+
+    def _from_neighbours(self, shared: Floats) -> list[Floats]:
+        """[SHARED, concepts] from each kind of neighbour, one or two hops away."""
+        pool = self.pool
+        opener, opened = pool.from_opener(shared), pool.from_opened(shared)
+        relatives = np.maximum(pool.from_general(shared), pool.from_special(shared))
+        return [
+            pool.from_owner(shared),
+            pool.from_parts(shared),
+            np.maximum(opener, opened),
+            np.maximum(pool.from_triggered(shared), pool.from_keys(shared)),
+            # The keys of the menu item that opens a dialog, and the options of the dialog that a menu item opens.
+            np.maximum(pool.from_triggered(opened), pool.from_owner(np.maximum(opener, 0.8 * relatives))),
+            np.maximum(relatives, pool.from_parts(opened)),
+        ]
+
+    def _rough_scores(self, rows: dict[str, Floats], question: Floats, neighbours: list[Floats]) -> Floats:
+        def weighted(weights: dict[str, float], values: Floats) -> Floats:
+            return np.array([weights.get(name, 0) for name in SHARED], np.float32) @ values
+
+        context = {
+            "asked": 0.7,
+            "now": 0.4,
+            "attended": 0.4,
+            "before": 0.3,
+            "earlier": 0.3,
+            "tracked": 0.9,
+            "topic": 0.8,
+        }
+        context |= {"visible": 1.0, "was_visible": 0.8, "will_be_visible": 0.5, "previous": 1.5}
+        owner, parts, opening, keys, second, _ = (weighted(context, each) for each in neighbours)
+        own = weighted(
+            context | {"asked_meaning": 2.2, "attended": 1.0, "after": 0.3}, np.stack([rows[n] for n in SHARED])
+        )
+        linked = np.maximum.reduce([0.6 * owner, 0.3 * parts, 0.6 * opening, 0.7 * keys, 0.55 * second])
+        rough: Floats = own + linked + question[Channel.OVERLAP] + 3 * rows["pointed"] + rows["placed"]
+        return rough
+
+    def _shortlist(self, rough: Floats) -> Indices:
+        lifted = rough.copy()
+        for name in TYPES:
+            members = self.pool.of_type[name]
+            lifted[members[_largest(rough[members], QUOTAS[name])]] += 100
+        return np.sort(_largest(lifted, SHORTLIST))
+
+
+def _largest(values: Floats, count: int) -> Indices:
+    return np.argpartition(-values, count)[:count] if len(values) > count else np.arange(len(values))

@@ -1,0 +1,53 @@
+"""Answering with a trained evidence model, without torch."""
+
+import numpy as np
+
+from kg.onnx import Session, open_session
+from qa.evidence.features import Collector, Reading
+from qa.evidence.guesses import Memory, hint, with_guesses
+from qa.evidence.pool import Pool
+from qa.model_files import ModelFile
+from qa.query import Floats, Query, Ranking, log_softmax
+
+
+class GuessingNetwork:
+    def __init__(self, model: ModelFile, name: str) -> None:
+        self._session = _session(model, name)
+
+    def __call__(self, reading: Reading) -> Floats:
+        guessed: Floats = self._session.run(None, {"vectors": reading.vectors[None], "grams": reading.grams[None]})[0]
+        return np.exp(guessed[0])
+
+
+class EvidenceRanker:
+    def __init__(self, model: ModelFile, pool: Pool) -> None:
+        self._pool = pool
+        self._collector = Collector(pool, graph_vectors_of(model, pool))
+        self._guess = GuessingNetwork(model, "guesser")
+        self._remember = GuessingNetwork(model, "memory") if "memory" in model.arrays else None
+        self._classes = Memory(**model.details.get("memory", {})).classes(pool)
+        self._scorer = _session(model, "scorer")
+
+    def __call__(self, query: Query) -> Ranking:
+        reading = self._collector.read(query)
+        remembered = self._remember(reading) if self._remember else None
+        evidence = self._collector.collect(query, reading, hint(remembered, self._classes))
+        features, facts = with_guesses(evidence, self._pool, self._guess(reading), remembered, self._classes)
+        inputs = {"features": features[None], "facts": facts[None], "present": np.ones((1, len(features)), np.float32)}
+        chances = log_softmax(self._scorer.run(None, inputs)[0][0])
+        scores = evidence.rough_scores - evidence.rough_scores.max() + chances[:-1].min() - 5
+        scores[evidence.candidates] = chances[:-1]
+        return Ranking(scores, float(np.exp(chances[-1])))
+
+
+def graph_vectors_of(model: ModelFile, pool: Pool) -> Floats | None:
+    """The model's DeepWalk vectors in the catalog's order. A concept added since training borrows its owner's."""
+    if "graph_vectors" not in model.arrays:
+        return None
+    rows = {name: row for row, name in enumerate(model.details["pool"])}
+    stored = np.pad(model.arrays["graph_vectors"].astype(np.float32), [(0, 1), (0, 0)])
+    return stored[[next((rows[n] for n in (each.name, *each.belongs_to) if n in rows), -1) for each in pool.concepts]]
+
+
+def _session(model: ModelFile, name: str) -> Session:
+    return open_session(model.arrays[name].tobytes(), threads=1)

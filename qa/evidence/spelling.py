@@ -1,0 +1,42 @@
+"""Mending typos in a question."""
+
+import re
+from collections import Counter
+from functools import cached_property, lru_cache
+
+from kg.concepts import Catalog
+from kg.text_encoder import text_encoder
+from kg.words import stem, words
+
+QUESTION_WORDS = (
+    "what which where when does that this there they shortcut keyboard dialog panel tool menu button slider option "
+    "window called open opened click clicked pressed picked selected using screen bottom right left about"
+).split()  # noqa: SIM905
+
+
+class Speller:
+    """Changes only words that neither English nor the pack has, and only into the pack's or a question's words."""
+
+    def __init__(self, catalog: Catalog, known_terms: dict[str, float]) -> None:
+        self._catalog = catalog
+        self._known_terms = known_terms
+        self._mend = lru_cache(maxsize=10_000)(self._mend_word)
+
+    def __call__(self, text: str) -> str:
+        return re.sub(r"(?<![\w'\u2019])[A-Za-z]{3,30}(?![\w'\u2019])", lambda match: self._mend(match[0]), text)
+
+    @cached_property
+    def _vocabulary(self) -> list[str]:
+        """Likeliest first, since the first of equally near words wins."""
+        text = " ".join(f"{each.caption} {' '.join(each.aliases)} {each.description}" for each in self._catalog)
+        return [*QUESTION_WORDS, *(word for word, _ in Counter(words(text)).most_common())]
+
+    def _mend_word(self, word: str) -> str:
+        lower = word.lower()
+        if text_encoder().has_word(lower) or all(stem(part) in self._known_terms for part in words(lower)):
+            return word
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        near = process.extractOne(lower, self._vocabulary, scorer=OSA.distance, score_cutoff=1 + (len(word) > 7))
+        return near[0] if near else word

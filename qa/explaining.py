@@ -1,0 +1,83 @@
+"""What an answer rests on: a sentence, something on screen, and a path through the graph."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from kg.concepts import RELATIONS
+from kg.text_encoder import text_encoder
+from kg.words import terms
+from qa.evidence.narration import NEAR, STRENGTH
+from qa.evidence.pool import Pool
+from qa.query import Query
+
+Step = tuple[str, str, str]
+NAMED = 0.5
+RECENT_SECONDS = 10
+
+
+def explain(query: Query, answer: str, pool: Pool) -> dict[str, Any]:
+    catalog, video = pool.catalog, query.video
+    first = max((query.sentence or 0) - NEAR, 0)
+    nearby = range(first, min((query.sentence or 0) + NEAR, len(video.sentences)))
+    said = [STRENGTH @ pool.lexicon.match(terms(video.sentences[index].text)) for index in nearby]
+    asked = STRENGTH @ pool.lexicon.match(terms(query.text))
+    recent = [cue for cue in video.cues if cue.begin - 1 <= query.t < cue.end + RECENT_SECONDS]
+    recent.sort(key=lambda cue: max(cue.begin - query.t, query.t - cue.end, 0))
+    shown = {cue.name for cue in recent}
+
+    def support(route: tuple[str, list[Step]]) -> float:
+        name, position = route[0], catalog.positions[route[0]]
+        heard = max((row[position] for row in said), default=0)
+        return float(max(name == query.previous != answer, name in shown, asked[position], heard)) - 0.15 * len(
+            route[1]
+        )
+
+    anchor, path = max(_routes(answer, pool), key=support)
+    if support((anchor, path)) + 0.15 * len(path) < NAMED:
+        anchor, path = answer, []
+    positions = [catalog.positions[answer], catalog.positions[anchor]]
+    fits = np.array([row[positions] @ [1, 0.5] for row in said]) + _relevance(query)[first : first + len(said)]
+    on_screen = next(
+        (cue for name in (answer, anchor) for cue in recent if name == cue.name or name in cue.options), None
+    )
+    cue = on_screen and on_screen.to_json(catalog) | {"answer_box": on_screen.options.get(answer, on_screen.box)}
+    return {
+        "sentence": sentence_json(query, first + int(fits.argmax())) if said else None,
+        "cue": cue,
+        "path": [
+            {"from": catalog[source].to_json(), "relation": relation, "to": catalog[target].to_json()}
+            for source, relation, target in path
+        ],
+    }
+
+
+def nearest_sentences(query: Query, count: int = 3) -> list[dict[str, Any]]:
+    """Where the video comes closest to a question that the knowledge base cannot answer."""
+    return [sentence_json(query, int(index)) for index in np.argsort(-_relevance(query, farthest=2))[:count]]
+
+
+def sentence_json(query: Query, index: int) -> dict[str, Any]:
+    return {"index": index} | query.video.sentences[index].to_json()
+
+
+def _relevance(query: Query, farthest: int = NEAR) -> np.ndarray[Any, Any]:
+    if query.video.vectors is None or query.sentence is None:
+        return np.zeros(len(query.video.sentences))
+    distance = np.minimum(np.abs(np.arange(len(query.video.sentences)) - query.sentence), farthest)
+    return np.asarray(query.video.vectors @ text_encoder().encode_one(query.text) - 0.1 * distance)
+
+
+def _routes(answer: str, pool: Pool) -> Iterator[tuple[str, list[Step]]]:
+    """The concepts up to two hops from the answer, each with its path. Siblings explain nothing, so are left out."""
+
+    def steps(name: str) -> Iterator[tuple[str, Step]]:
+        yield from ((target, (name, relation, target)) for relation, target in pool.catalog[name].links())
+        for relation in RELATIONS:
+            yield from ((each.name, (each.name, relation, name)) for each in pool.catalog.sources(name, relation))
+
+    yield answer, []
+    for near, first in steps(answer):
+        yield near, [first]
+        yield from ((far, [second, first]) for far, second in steps(near) if second[1] != first[1])

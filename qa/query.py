@@ -1,0 +1,46 @@
+"""A question in its moment, and what any model makes of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tutorials.video import Box, Video
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.int64]
+REFUSE_ABOVE = 0.5
+
+
+@dataclass(frozen=True)
+class Query:
+    """`previous` names the last answer, for follow-ups. `box` is what the viewer points at; a point has no size."""
+
+    text: str
+    video: Video
+    t: float
+    sentence: int | None
+    previous: str | None = None
+    box: Box | None = None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Log-probabilities of the concepts, in the catalog's order, and the probability that none is the answer."""
+
+    scores: Floats
+    no_answer: float = 0.0
+
+    @property
+    def refuses(self) -> bool:
+        return self.no_answer > REFUSE_ABOVE
+
+
+Ranker = Callable[[Query], Ranking]
+
+
+def log_softmax(logits: Floats) -> Floats:
+    shifted = logits - logits.max()
+    result: Floats = shifted - np.log(np.exp(shifted).sum())
+    return result

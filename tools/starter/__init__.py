@@ -1,0 +1,1 @@
+"""Builds the bundled starter model from the model-written tutorials in this folder."""
