@@ -15,11 +15,12 @@ COMMANDS = {
     "db": "kg.commands",
     "kg": "kg.commands",
     "qa": "qa.commands",
+    "search": "qa.search_command",
     "video": "tutorials.commands",
     "vision": "vision.commands",
 }
 # These sit under `kg` for users, but work on videos too, which the kg package may not import.
-KG_COMMANDS = {"load": "tutorials.commands"}
+KG_COMMANDS = dict.fromkeys(("coverage", "load", "suggest"), "tutorials.commands")
 
 
 class Cuegraph(click.Group):

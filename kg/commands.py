@@ -1,6 +1,8 @@
 """The `db` and `kg` commands."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -159,9 +161,9 @@ def stats(app: str | None, as_json: bool) -> None:
 @click.option("--method", type=click.Choice(["deepwalk", "node2vec"]), default="deepwalk", help="For the neighbours.")
 @json_option
 def show(name: str, app: str | None, method: str, as_json: bool) -> None:
-    """Show a concept's relations and nearest neighbours. NAME may be a label or an alias.
+    """Show a concept's relations, its nearest neighbours and where it appears.
 
-    If NAME fits several concepts, each is shown; with --json, one to a line.
+    NAME may be a label or an alias. If it fits several concepts, each is shown; with --json, one to a line.
 
     Example: kg show "Crop Tool" --app photoshop
     """
@@ -170,6 +172,16 @@ def show(name: str, app: str | None, method: str, as_json: bool) -> None:
     graph = open_graph()
     for catalog, concept in find_concepts(graph, name, app):
         report(describe(graph, catalog, concept, method), as_json, _concept_lines)
+
+
+def _appearance_lines(appearances: list[dict[str, Any]]) -> Iterator[str]:
+    videos = [list(group) for _, group in groupby(appearances, lambda each: each["video"])]
+    for group in videos[:SHOWN_PER_RELATION]:
+        times = {how: [str(ceil(each["begin"])) for each in group if each["how"] == how] for how in ("said", "shown")}
+        ways = "; ".join(f"{how} at {', '.join(dict.fromkeys(each))} s" for how, each in times.items() if each)
+        yield f"{group[0]['video']} ({group[0]['title']}): {ways}"
+    if len(videos) > SHOWN_PER_RELATION:
+        yield f"and {len(videos) - SHOWN_PER_RELATION} more videos, which --json lists"
 
 
 def _concept_lines(concept: dict[str, Any]) -> Iterator[str]:
@@ -184,6 +196,7 @@ def _concept_lines(concept: dict[str, Any]) -> Iterator[str]:
     for relation, sources in concept["incoming"].items():
         more = [f"and {len(sources) - SHOWN_PER_RELATION} more"] if len(sources) > SHOWN_PER_RELATION else []
         sections[INCOMING_TITLES[relation]] = [each["label"] for each in sources[:SHOWN_PER_RELATION]] + more
+    sections["appears in"] = list(_appearance_lines(concept["appearances"])) or ["no video"]
     nearest = [f"{each['label']} ({each['similarity']:.2f})" for each in concept["neighbours"]]
     sections["nearest"] = nearest or ["none yet: run 'kg embed'"]
     yield from table(

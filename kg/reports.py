@@ -64,4 +64,5 @@ def describe(graph: "Graph", catalog: Catalog, concept: Concept, method: str = "
         "relations": {name: [catalog[each].to_json() for each in getattr(concept, name)] for name in RELATIONS},
         "incoming": {name: [each.to_json() for each in catalog.sources(concept.name, name)] for name in RELATIONS},
         "neighbours": [catalog[row["name"]].to_json() | {"similarity": round(row["similarity"], 3)} for row in nearest],
+        "appearances": graph.read("concept_appearances", app=catalog.app, name=concept.name),
     }

@@ -1,13 +1,14 @@
 """Adding files and folders of videos."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from kg.catalog import list_apps
-from kg.errors import CuegraphError, nearest
+from kg.errors import CuegraphError
 from kg.graph import Graph
-from kg.pack import app_id
+from kg.pack import app_id, bundled_packs
 from kg.progress import log, track
 from tutorials.finding import SubtitleFinder, find_videos
 from tutorials.ingest import Outcome, failure
@@ -26,11 +27,14 @@ def add_videos(
     video_id: str | None = None,
     subtitles: Path | None = None,
     title: str | None = None,
+    new_app: bool = False,
     workers: int = 1,
     scheduler: str | None = None,
 ) -> list[Outcome]:
     """One outcome for each file, in order. A file that fails does not stop the others. The app needs no pack yet."""
-    app = app_id(app)
+    app, apps = app_id(app), list_apps(graph)
+    if app not in apps and not new_app:
+        _refuse_misspelling(app, apps)
     files, problems = find_videos(paths)
     if len(files) > 1 and (video_id is not None or subtitles or title):
         raise CuegraphError(f"--id, --subtitles and --title are for one video, and there are {len(files)}.")
@@ -51,11 +55,20 @@ def add_videos(
         outcomes[str(path)] = Outcome(str(path), "unchanged", job.origin.id)
         if (job := replace(job, title=title)).needed:
             jobs.append(job)
-    is_new = app not in (apps := list_apps(graph))
     outcomes |= {outcome.path: outcome for outcome in run_jobs(graph, jobs, workers, scheduler)}
-    if is_new and app in list_apps(graph):
-        known = f" (The nearest loaded app is {nearest(app, apps)[0]!r}.)" if apps else ""
-        log.warning("%r is a new app, with no pack yet.%s 'kg suggest' drafts one; 'kg load' loads it.", app, known)
+    if app not in apps and app in list_apps(graph):
+        bundled = app in (folder.name for folder in bundled_packs())
+        remedy = f"'kg load {app}' loads the bundled one" if bundled else "'kg suggest' drafts one from its videos"
+        log.warning("%r is a new app, with no pack yet: %s.", app, remedy)
     # A 'kg load' that was interrupted may have left some videos matched to the pack before.
     relink(graph, app)
     return list(outcomes.values())
+
+
+def _refuse_misspelling(app: str, apps: list[str]) -> None:
+    """Hours of work would go into an app that nobody wanted. One that differs in a number is another version."""
+    from rapidfuzz.distance import OSA
+
+    for other in apps:
+        if len(other) > 3 and OSA.distance(app, other) == 1 and re.findall(r"\d", app) == re.findall(r"\d", other):
+            raise CuegraphError(f"The app {app!r} is not loaded. Did you mean {other!r}? If not, add --new-app.")

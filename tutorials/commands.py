@@ -1,4 +1,4 @@
-"""The `data` and `video` commands, and `kg load`."""
+"""The `data` and `video` commands, and those of `kg` that work on videos: load, suggest and coverage."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,10 +9,12 @@ from typing import Any
 
 import click
 
+from kg.concepts import TYPES
 from kg.console import app_option, json_option, open_graph, report, table
 from tutorials.times import format_time
 
 NAMES_SHOWN = 30
+UNTAUGHT_SHOWN = 8
 drop_questions_option = click.option(
     "--drop-questions", is_flag=True, help="Also delete the labelled questions that depend on what is removed."
 )
@@ -22,16 +24,20 @@ drop_questions_option = click.option(
 @click.argument("pack", required=False, type=click.Path(path_type=Path))
 @click.option("--app", help="The app's name, for a sheet with no pack.toml. With no PACK: only this bundled app.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@click.option("--add", "adding", is_flag=True, help="Add to the app's pack, and remove nothing from it.")
 @drop_questions_option
 @json_option
-def load(pack: Path | None, app: str | None, dry_run: bool, drop_questions: bool, as_json: bool) -> None:
+def load(pack: Path | None, app: str | None, adding: bool, dry_run: bool, drop_questions: bool, as_json: bool) -> None:
     """Load a pack or, with no PACK, the bundled packs and the demo videos.
+
+    A pack replaces what the app had. A sheet with the column adds_to, as 'kg suggest' writes, adds to it.
 
     Example: kg load my-app.xlsx --app my-app
     """
     from kg.loading import load_pack
     from kg.pack import bundled_packs, read_pack
     from tutorials.demos import load_demos
+    from tutorials.merging import added_to_loaded, is_addition
     from tutorials.store import relink
 
     named = pack or app
@@ -39,7 +45,9 @@ def load(pack: Path | None, app: str | None, dry_run: bool, drop_questions: bool
     graph = open_graph()
     results = []
     for path, each in packs.items():
-        results.append(asdict(load_pack(graph, each, dry_run=dry_run, drop_questions=drop_questions)))
+        adds = adding or (pack is not None and pack.exists() and is_addition(pack))
+        wanted = added_to_loaded(graph, each) if adds else each
+        results.append(asdict(load_pack(graph, wanted, dry_run=dry_run, drop_questions=drop_questions)))
         for folder in bundled_packs():
             is_bundled = path.samefile(folder) if path.exists() else str(path).lower() == folder.name
             if is_bundled and each.app == folder.name:
@@ -71,6 +79,61 @@ def _change_lines(changes: dict[str, Any], dry_run: bool) -> Iterator[str]:
         yield f"  demo videos {'to load' if dry_run else 'loaded'}: {', '.join(demos['loaded'])}"
     if demos.get("taken"):
         yield f"  demo videos left out, as videos of yours have their ids: {', '.join(demos['taken'])}"
+
+
+@click.command()
+@click.argument("target", metavar="[FOLDER]", required=False, type=click.Path(path_type=Path))
+@app_option
+@click.option("--min-times", type=click.IntRange(1), default=1, help="Only what was seen or heard this often.")
+@click.option("--overwrite", is_flag=True, help="Write over an earlier sheet.")
+@json_option
+def suggest(target: Path | None, app: str | None, min_times: int, overwrite: bool, as_json: bool) -> None:
+    """Write a sheet of what an app's videos show and say that its pack lacks, with pictures, to edit and load.
+
+    FOLDER may also be a .csv file. The default is APP-suggestions.
+
+    Example: kg suggest my-pack --app my-app
+    """
+    from kg.catalog import choose_app
+    from tutorials.suggest import suggest as write_suggestions
+
+    def lines(result: dict[str, Any]) -> Iterator[str]:
+        types = Counter(row["type"] for row in result["suggestions"])
+        counts = ", ".join(f"{kind} {count:,}" for kind, count in types.items()) or "nothing that the pack lacks"
+        yield f"{result['app']}: {types.total():,} suggestions from {result['videos']:,} videos ({counts})."
+        yield f"Review {result['sheet']}, then run: kg load {quote(result['sheet'])} --app {quote(result['app'])}"
+
+    graph = open_graph()
+    app = choose_app(graph, app)
+    target = target or Path(f"{app}-suggestions")
+    report(asdict(write_suggestions(graph, app, target, min_times=min_times, overwrite=overwrite)), as_json, lines)
+
+
+@click.command()
+@app_option
+@click.option("--type", "kind", type=click.Choice(TYPES), help="List all of one type, instead of a few of each.")
+@json_option
+def coverage(app: str | None, kind: str | None, as_json: bool) -> None:
+    """Report the concepts that no video names or shows.
+
+    Example: kg coverage --app gimp --type tool
+    """
+    from kg.catalog import choose_app
+    from tutorials.coverage import coverage as measure
+
+    def lines(result: dict[str, Any]) -> Iterator[str]:
+        yield f"{result['app']}: its videos teach {result['taught']:,} of {result['concepts']:,} concepts."
+        for name, counts in result["types"].items():
+            if kind in (None, name):
+                labels = [each["label"] for each in result["untaught"] if each["type"] == name]
+                yield f"{name}: {counts['taught']:,} of {counts['concepts']:,}" + (". Not taught:" if labels else "")
+                yield from (f"  {label}" for label in labels[: None if kind else UNTAUGHT_SHOWN])
+                if not kind and len(labels) > UNTAUGHT_SHOWN:
+                    yield f"  and {len(labels) - UNTAUGHT_SHOWN:,} more, which --type {name} lists"
+
+    graph = open_graph()
+    result = measure(graph, choose_app(graph, app))
+    report(result | {"untaught": [each for each in result["untaught"] if kind in (None, each["type"])]}, as_json, lines)
 
 
 @click.group()
@@ -109,6 +172,7 @@ def video() -> None:
 @video.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--app", help="The app that they show. It needs no pack yet. May be left out if only one is loaded.")
+@click.option("--new-app", is_flag=True, help="Accept an app whose name looks like a misspelling of a loaded one.")
 @click.option("--id", "video_id", help="For one video: its id, instead of its file's stem. May be an imported video's.")
 @click.option(
     "--subtitles", type=click.Path(path_type=Path), help="For one video: SRT, WebVTT, ASS, SBV or Whisper JSON."
@@ -126,6 +190,7 @@ def video() -> None:
 def add(
     paths: tuple[Path, ...],
     app: str | None,
+    new_app: bool,
     video_id: str | None,
     subtitles: Path | None,
     title: str | None,
@@ -152,6 +217,7 @@ def add(
         video_id=video_id,
         subtitles=subtitles,
         title=title,
+        new_app=new_app,
         workers=workers,
         scheduler=scheduler,
     )

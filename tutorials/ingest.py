@@ -85,7 +85,7 @@ def ingest(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outco
             f"Its sentences run to {format_time(last)}, but it ends at {format_time(info.duration)}. "
             "Check that they are this video's."
         )
-    sightings, origin = _look(graph, job, origin, lambda t: progress(listened + (1 - listened) * t / info.duration))
+    sightings, origin = _look(graph, job, origin, lambda share: progress(listened + (1 - listened) * share))
 
     def write(transaction: Transaction) -> int:
         matcher = locked_matcher(transaction, graph, origin.app)
@@ -159,9 +159,10 @@ def _look(graph: Graph, job: Job, origin: Origin, progress: Progress) -> tuple[l
     copies = [each.id for each in load_origins(graph).values() if each.checksum == origin.checksum and each.screen]
     if not job.options.force and (seen := load_sightings(graph, copies[:1])):
         return seen[copies[0]], watched
-    try:
-        from vision.video import watch
-    except ImportError:  # TEMPORARY
+    from vision.networks import WEIGHTS
+    from vision.video import watch
+
+    if not any(WEIGHTS.glob("*.onnx")):  # TEMPORARY
         return [], origin
 
     return watch(job.path, progress=progress), watched

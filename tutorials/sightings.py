@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from kg.graph import Graph, Transaction
 from kg.words import terms
-from vision.cues import Sighting
+from vision.cues import SURE, Sighting
 
 
 def pack_sightings(sightings: Sequence[Sighting], checksum: str) -> bytes:
@@ -37,7 +37,7 @@ def write_sightings(transaction: Transaction, video_id: str, sightings: Sequence
             "terms": " ".join(term for word in each.words for term in (*terms(word.text), "|")),
         }
         for each in sightings
-        if each.title or each.words
+        if (each.title or each.words) and each.confidence >= SURE
     ]
     transaction.write("video_sightings_write", id=video_id, sightings=pack_sightings(sightings, checksum), texts=texts)
 

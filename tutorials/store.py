@@ -97,7 +97,11 @@ def write_links(transaction: Transaction, videos: Sequence[Video], linker: Menti
             "id": video.id,
             "app": video.app,
             "mentions": [[index, name] for index, names in enumerate(linker.link(video)) for name in names],
-            "cues": [asdict(cue) | {"options": json.dumps(cue.options)} for cue in video.cues if cue.name],
+            "cues": [
+                asdict(cue) | {"box": cue.box and list(cue.box), "options": json.dumps(cue.options)}
+                for cue in video.cues
+                if cue.name
+            ],
             "unknown_cues": json.dumps([asdict(cue) for cue in video.cues if not cue.name]),
         }
         for video in videos
@@ -144,4 +148,4 @@ def remove_video(graph: Graph, video_id: str, drop_questions: bool = False) -> i
 
 def _shown(cue: dict[str, Any]) -> Shown:
     options = {name: tuple(box) for name, box in cue["options"].items()}
-    return Shown(**cue | {"box": tuple(cue["box"]) if cue["box"] else None, "options": options})
+    return replace(Shown(**cue), box=tuple(cue["box"]) if cue["box"] else None, options=options)

@@ -22,7 +22,7 @@ _SEGMENT_LISTS = ("segments", "transcription", "chunks")  # Whisper's own, whisp
 
 def read_subtitles(path: Path) -> list[Caption]:
     """What is said, in order. A file with no cues says nothing; a file that is not subtitles is an error."""
-    text = re.sub("\r+\n?", "\n", read_text(path, MAX_BYTES)).lstrip("\ufeff \t\n")
+    text = re.sub("\r{0,2}\n|\r", "\n", read_text(path, MAX_BYTES)).lstrip("\ufeff \t\n")
     try:
         return spoken(_cues(text)) if text else []
     except CuegraphError as error:
@@ -69,7 +69,7 @@ def _webvtt(text: str) -> list[Caption]:
     cues = "\n\n".join(_TIMING.sub(r"\n\g<0>", block) for block in blocks if "-->" in block)
     return [
         Caption(parse_time(cue.start), parse_time(cue.end), cue.raw_text)
-        for cue in webvtt.from_string(f"WEBVTT\n\n{cues}")
+        for cue in webvtt.from_string(f"WEBVTT\n\n{cues}").captions
     ]
 
 

@@ -53,7 +53,7 @@ def sound(path: Path, duration: float) -> NDArray[np.float32]:
         resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
         position = 0
         for frame in container.decode(track):
-            if frame.pts is not None:
+            if frame.time is not None:
                 stated = max(0, round((frame.time - origin(container)) * SAMPLE_RATE))
                 position = stated if abs(stated - position) > MAX_DRIFT else position
             for part in resampler.resample(frame):

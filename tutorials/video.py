@@ -37,7 +37,7 @@ class Shown:
     chosen: bool = False  # a menu item that was picked, as against a menu that is open
 
     def to_json(self, catalog: Catalog) -> dict[str, Any]:
-        unknown = {
+        unknown: dict[str, Any] = {
             "name": None,
             "label": f"{self.title or 'Untitled'} (not in the pack)",
             "type": self.type,

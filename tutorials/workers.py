@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
+from importlib import import_module
 from queue import SimpleQueue
 from threading import Event, Thread
 
@@ -132,8 +133,7 @@ def _follow_parent() -> None:
 
 def _on_cluster(settings: Settings, jobs: Sequence[Job], address: str, done: Done) -> None:
     require_extra("cluster", "distributed")
-    import distributed
-
+    distributed = import_module("distributed")
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:

@@ -1,0 +1,69 @@
+import pytest
+from films import add_watched, parsed, seen
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from kg.text_encoder import text_encoder
+from qa.search import search
+
+LINES = [
+    (1, 4, "Open Hue/Saturation to warm it."),
+    (20, 23, "Zoom in with Command++ first."),
+    (40, 43, "Press Command and drag to move it."),
+]
+
+
+@pytest.fixture
+def videos(library, tmp_path):
+    silent = [seen("dialog", "Scale Image", 30, 40, ["Width:"]), seen("dialog", "Vignette", 45, 50, ["Softness:"])]
+    add_watched(library, tmp_path, "sketch", {"silent": ([], silent)})
+    add_watched(library, tmp_path / "other", "other", {"talk": (LINES, [])})
+    return library
+
+
+def places(graph, text, **more):
+    return [(moment.video, moment.t) for moment in search(graph, text, **more)]
+
+
+def test_each_source_finds_its_moment(videos):
+    expected = {
+        "cut away the sky": ("7", 15, "speech"),
+        "trimming clouds": ("7", 15, "meaning"),
+        "softness": ("silent", 45, "screen"),
+        "transparency": ("7", 20, "concepts"),
+        "resize": ("silent", 30, "concepts"),
+        "Hue/Saturation": ("talk", 1, "speech"),
+        "Command++": ("talk", 20, "speech"),
+        "ctrl+s": ("7", 25, "speech"),
+    }
+    for text, (video, t, source) in expected.items():
+        best = search(videos, text)[0]
+        assert (text, best.video, best.t, source in best.matched) == (text, video, t, True)
+
+
+def test_the_command_its_limits_and_no_match(videos, cuegraph):
+    (best,) = parsed(cuegraph("search", "crop", "tool", "--top", 1, "--json"))
+    assert (best["title"], best["sentence"], best["concepts"][0]["name"]) == ("Shrink a photo", 3, "Crop Tool")
+    assert "silent  0:45  [Vignette]" in cuegraph("search", "vignette").stdout
+    assert places(videos, "Hue/Saturation", app="other") == [("talk", 1)]
+    assert ("talk", 1) not in places(videos, "Hue/Saturation", app="sketch")
+    assert "No moment" in cuegraph("search", "zebra xylophone").stdout
+    for arguments, cause in [([" "], "nothing"), (["a" * 501], "limit"), (["a", "--app", "skech"], "'sketch'")]:
+        assert cause in cuegraph("search", *arguments, fails=True).stderr
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
+@given(st.lists(st.sampled_from([*"+-&|!(){}[]^\"~*?:\\/'", " AND ", " NOT ", " OR ", "é", "層"]), max_size=6))
+def test_nothing_is_query_syntax(library, parts):
+    assert ("7", 15) in places(library, f"{''.join(parts)} crop tool")
+
+
+def test_other_peoples_nodes_and_removed_videos_are_not_found(library, raw, cuegraph):
+    raw(
+        "CREATE (:Video {id: 'theirs'})-[:HAS_SENTENCE]->"
+        "(:Sentence {video: '7', begin: 99, end: 100, text: 'zebra', terms: 'zebra', embedding: $vector})",
+        vector=text_encoder().encode_one("zebra").tolist(),
+    )
+    assert places(library, "zebra") == []
+    cuegraph("video", "remove", "7", "--drop-questions")
+    assert places(library, "crop tool") == []

@@ -1,0 +1,79 @@
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from conftest import ROOT
+from films import LINES, film, parsed
+
+from tutorials.adding import add_videos
+from tutorials.planning import Options
+from tutorials.store import find_videos, list_videos
+
+COUNT = 12
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for n in range(COUNT):
+        film(tmp_path / "films" / f"{n}.mp4", LINES, shade=20 * n)
+    return tmp_path / "films"
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def whole_videos(graph):
+    videos = find_videos(graph, [row["id"] for row in list_videos(graph)], vectors=True).values()
+    assert all(len(video.sentences) == len(video.vectors) == len(LINES) and video.width for video in videos)
+    return len(videos)
+
+
+def add_and_interfere(graph, folder, interfere, **where):
+    with ThreadPoolExecutor(1) as thread:
+        adding = thread.submit(add_videos, graph, [folder], "sketch", Options(screen=False), **where)
+        wait_for(lambda: list_videos(graph) or adding.done())
+        interfere()
+        assert len(list_videos(graph)) < COUNT
+        return sorted(outcome.status for outcome in adding.result())
+
+
+def test_local_workers_finish_although_one_is_killed(sketch, folder):
+    (folder / "bad.mp4").write_text("not a video")
+    statuses = add_and_interfere(sketch, folder, lambda: multiprocessing.active_children()[0].kill(), workers=2)
+    assert statuses == ["added"] * COUNT + ["failed"]
+    assert whole_videos(sketch) == COUNT
+    assert not multiprocessing.active_children()
+
+
+def test_a_cluster_finishes_although_a_worker_is_killed(sketch, folder, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    places = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, memory_limit=0, **places) as cluster:
+        victim = psutil.Process(cluster.workers[0].pid)
+        statuses = add_and_interfere(sketch, folder, victim.kill, scheduler=cluster.scheduler_address)
+    assert statuses == ["added"] * COUNT
+    assert whole_videos(sketch) == COUNT
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize(("sent", "workers"), [("SIGINT", 2), ("SIGKILL", 1)])
+def test_an_interrupted_run_leaves_whole_videos_and_goes_on(sketch, folder, cuegraph, sent, workers):
+    arguments = ["video", "add", str(folder), "--no-screen", "--json"]
+    command = [sys.executable, ROOT / "cli.py", *arguments, f"--workers={workers}"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True, text=True) as process:
+        wait_for(lambda: list_videos(sketch))
+        os.killpg(process.pid, getattr(signal, sent))
+        assert "Traceback" not in process.communicate()[1]
+    assert process.returncode and whole_videos(sketch) < COUNT
+    assert {each["status"] for each in parsed(cuegraph(*arguments))} == {"added", "unchanged"}
+    assert whole_videos(sketch) == COUNT
