@@ -45,7 +45,7 @@ def spoken(cues: Sequence[Caption]) -> list[Caption]:
 def _without_markup(cue: Caption) -> Caption:
     voice = _VOICE.search(cue.text)
     text = html.unescape(_TAG.sub("", _BREAK.sub("\n", cue.text)))
-    text = re.sub("[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ud800-\udfff]", "", text)
+    text = re.sub("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ud800-\udfff]", "", text)
     lines = (" ".join(line.split()) for line in text.splitlines())
     return replace(cue, text="\n".join(filter(None, lines)), speaker=voice[1] if voice else cue.speaker)
 

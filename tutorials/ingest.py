@@ -123,7 +123,9 @@ def _listen(
     graph: Graph, job: Job, origin: Origin, duration: float, notes: list[str], progress: Progress
 ) -> tuple[list[Caption], Origin]:
     if job.subtitles:
-        return read_subtitles(job.subtitles), origin
+        captions = read_subtitles(job.subtitles)
+        notes += [] if captions else [f"{job.subtitles} holds no spoken text. Without it, the sound is transcribed."]
+        return captions, origin
     from tutorials import tracks
 
     def transcribed(kind: Transcript, model: str = "") -> Origin:

@@ -33,9 +33,8 @@ def is_transcript(path: Path) -> bool:
     """Whether a JSON file is Whisper's: recorders and downloaders leave other JSON beside a video."""
     with path.open("rb") as stream:
         start = stream.read(2_000_000).replace(b"\0", b"").lower()
-    return b'"text"' in start and any(
-        f'"{key}"'.encode() in start for key in (*_SEGMENT_LISTS, "start") if key != "start" or b"[" in start[:8]
-    )
+    keys = ("start",) if b"[" in start[:8] else _SEGMENT_LISTS
+    return b'"text"' in start and any(f'"{key}"'.encode() in start for key in keys)
 
 
 def _cues(text: str) -> list[Caption]:
