@@ -1,29 +1,36 @@
 import shutil
+from functools import cache
 
 import av
 import pytest
 import webvtt
 from films import LINES, add_watched, film, parsed, seen, subtitles
 
+from kg.pack import read_pack
 from kg.settings import BUNDLED
 from tutorials.adding import add_videos
 from tutorials.demos import demo_videos, load_demos, seen_file
 from tutorials.ingest import attempt
+from tutorials.mentions import MentionLinker
 from tutorials.origins import file_sum, load_origins
 from tutorials.planning import Options, Planner
 from tutorials.questions import load_questions
 from tutorials.sightings import unpack_sightings
 from tutorials.store import list_videos, load_video
+from tutorials.video import Sentence, Video
 
-EVERYTHING = (
-    "MATCH (n) OPTIONAL MATCH (n)-[r]->() RETURN n, elementId(r) AS r ORDER BY elementId(n), r"
-)
+EVERYTHING = "MATCH (n) OPTIONAL MATCH (n)-[r]->() RETURN n, elementId(r) AS r ORDER BY elementId(n), r"
 QUICK = Options(screen=False, speech=False)
 SCALING = [
     seen("menu", "Image", 3, 6, ["Scale Image...\tCtrl+I"], chosen="Scale Image..."),
     seen("dialog", "Scale Image", 6, 20, ["Width:", "OK"]),
     seen("dialog", "Blur Edges", 30, 40, ["Radius:", "Softness:"]),
 ]
+
+
+@cache
+def gimp_linker():
+    return MentionLinker(read_pack("gimp").catalog)
 
 
 @pytest.fixture
@@ -175,6 +182,19 @@ def test_a_new_pack_is_matched_from_stored_words_with_the_file_gone(sketch, pack
     assert "said at 30 s; shown at 30 s" in cuegraph("kg", "show", "Blur Edges Dialog").stdout
     cuegraph("video", "remove", "a")
     assert raw("MATCH (n) WHERE NOT (n:App OR n:Concept OR n:Image OR n:CuegraphFormat) RETURN n") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Open the Image menu and choose Scale Image.", ["Image", "Image-Scale Image"]),
+        ("Go to Colors, then Levels.", ["Colors-Levels"]),
+        ("Move the top slider to the right.", []),
+    ],
+)
+def test_everyday_words_are_not_mentions(text, names):
+    video = Video("a", "gimp", "", 1, (Sentence(0, 1, text),))
+    assert gimp_linker().link(video) == [names]
 
 
 def test_chapters_cover_the_video(sketch, pack_folder, cuegraph):
