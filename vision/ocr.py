@@ -23,7 +23,6 @@ from vision.cues import Word
 from vision.detection import shrink
 
 LINE_HEIGHT = 48  # what the recogniser takes
-NARROWING = 0.8  # it reads narrowed letters as well, and sooner
 MOST_PIXELS = 600_000
 MOST_LINES = 90
 LEAST_CERTAINTY = 0.6
@@ -45,12 +44,12 @@ class TextReader:
         self._alphabet = ["", *self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
         self._known: OrderedDict[tuple[int, ...], list[tuple[Pixels, str]]] = OrderedDict()
 
-    def words(self, image: Pixels, region: Box, scale: float = 1) -> list[Word]:
-        """The text in `region`, top first. `scale` brings letters to about 10 pixels."""
-        boxes = self.find(image, region, scale)[:MOST_LINES]
-        return [Word(text, box) for text, box in zip(self.read(image, boxes), boxes, strict=True) if text]
+    def words(self, image: Pixels, boxes: Sequence[Box]) -> tuple[Word, ...]:
+        boxes = boxes[:MOST_LINES]
+        return tuple(Word(text, box) for text, box in zip(self.read(image, boxes), boxes, strict=True) if text)
 
     def find(self, image: Pixels, region: Box, scale: float) -> list[Box]:
+        """The lines of text in `region`, top first. `scale` should bring letters to about 10 pixels."""
         region = region.clip(Box.of(image))
         if min(region[2:]) < 8:
             return []
@@ -61,7 +60,7 @@ class TextReader:
         boxes = []
         for x, y, width, height, _ in cv2.connectedComponentsWithStats((heat > 0.25).astype(np.uint8))[2][1:].tolist():
             # The network marks only the core of a line. A lone glyph or an icon is not worth reading.
-            if height >= 2 and width > 1.15 * height and heat[y : y + height, x : x + width].mean() > 0.4:
+            if height >= 2 and width > 1.5 * height and heat[y : y + height, x : x + width].mean() > 0.4:
                 box = Box(x, y, width, height).grow(0.7 * width * height / (width + height) + 0.5)
                 boxes.append(box.scale(1 / scale).shift(region.x, region.y).clip(region))
         return sorted((box for box in boxes if min(box[2:]) > 4), key=lambda box: (box.y, box.x))
@@ -79,7 +78,7 @@ class TextReader:
         return [text or "" for text in texts]
 
     def _recognise(self, crop: Pixels) -> str:
-        width = min(1600, max(16, round(NARROWING * LINE_HEIGHT * crop.shape[1] / crop.shape[0] / 8) * 8))
+        width = min(1600, max(16, round(LINE_HEIGHT * crop.shape[1] / crop.shape[0] / 8) * 8))
         line = cv2.resize(crop, (width, LINE_HEIGHT), interpolation=cv2.INTER_CUBIC)
         scores = self._recogniser.run(None, {"x": _as_input(line)})[0][0]  # positions x letters
         letters = scores.argmax(1)

@@ -30,7 +30,7 @@ class Eye:
         framed = any(each.kind in ("panel", "toolbox") and each.confidence >= SURE for each in found)
         if not framed or whole.width < 1000:
             found += self.detector.close_up(image, whole, 0.6)
-        things = distinct(found)
+        things = [snapped(image, thing) for thing in distinct(found)]
         sure = [each for each in things if each.confidence >= SURE]
         if not any(each.box.iou(whole) > 0.7 for each in things if each.kind == "dialog") and len(sure) < 2:
             things.append(Detection("dialog", whole, 0.0))  # it counts only if its title is a known one
@@ -40,7 +40,7 @@ class Eye:
         return sightings + sorted(filter(None, tools), key=lambda tool: -tool.confidence)[:1]
 
     def find(self, image: Pixels) -> list[Detection]:
-        return distinct(self.detector.screen(image))
+        return [snapped(image, thing) for thing in distinct(self.detector.screen(image))]
 
     def read(self, image: Pixels, thing: Detection, over: Sequence[Box], thorough: bool = False) -> Sighting:
         """Text under the boxes in `over` belongs to something else."""
@@ -48,15 +48,15 @@ class Eye:
         if kind == "toolbox":
             return Sighting("panel", box, confidence, title=TOOLBOX)
         unit = pixels_per_point(image)
-        region = box.grow(4 * unit)
-        scale = (
-            min(1.5, (1920 if thorough else 1440) / image.shape[1]) if unit == 1 else (1 if thorough else 0.8) / unit
-        )
-        words = tuple(
-            word
-            for word in self.reader.words(image, region, scale)
-            if word.box.inside(box) > 0.6 and all(word.box.inside(cover) < 0.5 for cover in over)
-        )
+        scale = min(1.5, max(0.8 / unit, 1200 / image.shape[1])) * (1.25 if thorough else 1)
+        lines = [
+            line
+            for line in self.reader.find(image, box.grow(2 * unit), scale)
+            if line.inside(box) > 0.6
+            and all(line.inside(cover) < 0.5 for cover in over)
+            and not (kind == "menu" and line.x > box.centre[0])  # the shortcuts
+        ]
+        words = self.reader.words(image, lines)
         sighting = Sighting(kind, box, confidence, words=words)
         if kind == "menu":
             grey = np.asarray(cv2.cvtColor(box.crop(image), cv2.COLOR_RGB2GRAY), np.uint8)
@@ -107,6 +107,26 @@ def _repeats(weaker: Detection, stronger: Detection) -> bool:
     if weaker.kind == "dialog" and weaker.confidence >= SURE:  # one dialog may open over another
         return weaker.box.iou(stronger.box) > 0.6
     return overlap > 0.7
+
+
+def snapped(image: Pixels, thing: Detection) -> Detection:
+    """Move each side of a window to the straight edge next to it: a few pixels decide whose title a line is."""
+    if thing.kind not in ("dialog", "menu"):
+        return thing
+    box, reach = thing.box, max(5, image.shape[1] // 150)
+    rows, columns = image[:, box.x : box.right : 4], image[box.y : box.bottom : 4].swapaxes(0, 1)
+    left, right = (_edge(columns, x, reach) for x in (box.x, box.right))
+    top, bottom = (_edge(rows, y, reach) for y in (box.y, box.bottom))
+    return thing._replace(box=Box.between(left, top, right, bottom)) if min(box[2:]) > 3 * reach else thing
+
+
+def _edge(lines: Pixels, guess: int, reach: int) -> int:
+    first = max(0, guess - reach - 1)
+    steps = np.abs(np.diff(lines[first : guess + reach + 1].astype(np.int16), axis=0)).max(axis=2)
+    places = first + 1 + np.arange(len(steps))
+    straightness = (steps > 8).mean(axis=1) - 0.25 * np.abs(places - guess) / reach
+    on_border = guess <= 2 or guess >= len(lines) - 2
+    return int(places[straightness.argmax()]) if not on_border and straightness.max() > 0.5 else guess
 
 
 def covers(thing: Detection, things: Sequence[Detection]) -> list[Box]:
