@@ -16,6 +16,7 @@ COMMANDS = {
     "kg": "kg.commands",
     "qa": "qa.commands",
     "search": "qa.search_command",
+    "serve": "web.commands",
     "video": "tutorials.commands",
     "vision": "vision.commands",
 }

@@ -1,0 +1,123 @@
+"""Who may talk to the server, and what a browser may do with its replies."""
+
+import hashlib
+import hmac
+import ipaddress
+import re
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from kg.errors import CuegraphError
+from web.replies import failure
+
+MAX_BODY_BYTES = 16_384
+MAX_ADDRESS_BYTES = 8192
+SIGN_IN = "/api/session"
+_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+# With trusted types required and none allowed, the browser refuses to parse any string of the player's as HTML.
+PLAYER_POLICY = _POLICY + "require-trusted-types-for 'script'; trusted-types 'none'"
+DOCS_POLICY = _POLICY + "script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+HEADERS = {
+    "Cache-Control": "no-cache",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def check_token(token: str) -> None:
+    if not re.fullmatch(r"[!-~]{16,}", token):
+        raise CuegraphError(
+            "The token must be at least 16 ASCII characters, with no spaces. "
+            "To make one: python -c 'import secrets; print(secrets.token_urlsafe())'"
+        )
+
+
+class Guard:
+    """Refuses requests of other websites, oversized ones and, if there is a token, API calls without it."""
+
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app = app
+        self._token = token
+        # Cookies are shared by all ports of a host, so two servers need two names, and neither holds the token.
+        digest = hmac.new((token or "").encode(), b"cuegraph session", hashlib.sha512).hexdigest()
+        self._cookie, self._session = f"cuegraph-{digest[:8]}", digest[64:]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["Content-Security-Policy"] = DOCS_POLICY if scope["path"] == "/docs" else PLAYER_POLICY
+                for name, value in HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        request = Request(scope)
+        reply = self._foreign(request) or _oversized(request) or self._sign_in(request)
+        await (reply or self._app)(scope, receive, send_with_headers)
+
+    def _foreign(self, request: Request) -> Response | None:
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        # A website can point its own name at 127.0.0.1. With a token, that gains it nothing.
+        if self._token is None and not is_loopback(_host_name(host)):
+            return failure(403, f"The host {host[:80]!r} is not this machine. Use 127.0.0.1, or serve with a token.")
+        if origin is not None and origin.lower() not in (f"http://{host.lower()}", f"https://{host.lower()}"):
+            return failure(403, f"Pages of {origin[:80]!r} may not use this server. Only its own player may.")
+        # Images and videos are fetched with no Origin. A link to the player from elsewhere is welcome.
+        if request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and _is_api(request):
+            return failure(403, "Pages of other sites may not use this server. Only its own player may.")
+        return None
+
+    def _sign_in(self, request: Request) -> Response | None:
+        if self._token is None or not _is_api(request):
+            return None
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        has_token = scheme.lower() == "bearer" and _same(given.strip(), self._token)
+        if not has_token and not _same(request.cookies.get(self._cookie, ""), self._session):
+            refusal = failure(401, "This server needs its token. Send it in the header 'Authorization: Bearer TOKEN'.")
+            refusal.headers["WWW-Authenticate"] = "Bearer"
+            return refusal
+        if (request.method, request.scope["path"]) == ("POST", SIGN_IN):
+            welcome = Response(status_code=204)
+            secure = request.headers.get("origin", "").startswith("https:")
+            welcome.set_cookie(self._cookie, self._session, httponly=True, samesite="strict", secure=secure)
+            return welcome
+        return None
+
+
+def _oversized(request: Request) -> Response | None:
+    if len(request.scope["path"]) + len(request.scope["query_string"]) > MAX_ADDRESS_BYTES:
+        return failure(414, f"The address is over the limit of {MAX_ADDRESS_BYTES:,} bytes. Shorten it.")
+    if (size := int(request.headers.get("content-length", 0))) > MAX_BODY_BYTES:
+        return failure(413, f"The request has {size:,} bytes, and the limit is {MAX_BODY_BYTES:,}. Shorten it.")
+    return None
+
+
+def _is_api(request: Request) -> bool:
+    return bool(request.scope["path"].startswith("/api/"))
+
+
+def _host_name(header: str) -> str:
+    try:
+        return "" if "@" in header else urlsplit(f"//{header}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(), secret.encode())

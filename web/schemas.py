@@ -1,0 +1,185 @@
+"""What requests must hold, and what replies do. Replies may have more keys than are named here."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt, StrictStr
+
+Platform = Literal["mac", "windows", "linux"]
+# With a limit, pydantic also refuses half of a surrogate pair, which Neo4j could not be sent.
+Name = Annotated[str, Field(max_length=1000)]
+VideoId = Annotated[Name, Field(coerce_numbers_to_str=True)]
+Time = Annotated[StrictFloat | StrictStr, Field(description="Seconds, or text such as 0:34 or 1m34s.")]
+Pixel = Annotated[int, Field(ge=0, le=100_000)]
+Box = Annotated[tuple[Pixel, Pixel, Pixel, Pixel], Field(description="x, y, width, height in the video's pixels.")]
+
+
+class Ask(BaseModel):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"video": "v12", "t": 34, "question": "What is this dialog?"}]}
+    )
+
+    video: VideoId
+    question: str
+    t: Time | None = None
+    sentence: StrictInt | None = Field(None, description="In place of t: a sentence's number, from 0.")
+    previous: Name | None = Field(None, description="The last answer's name, for a follow-up.")
+    box: Box | None = None
+    top: int = Field(5, ge=1, le=10_000, description="How many candidates to give.")
+    platform: Platform | None = Field(None, description="Whose keys to show. By default, the server's.")
+
+
+class Correct(BaseModel):
+    video: VideoId
+    t: Time
+    question: Name
+    answer: Name | None = Field(description='A concept, or null where the right reply is "I don\'t know".')
+    follows: Name = Field("", description="The question asked just before, if this one follows it up.")
+
+
+class Failure(BaseModel):
+    error: str
+
+
+class Concept(BaseModel):
+    name: str
+    label: str
+    type: str
+    aliases: list[str]
+
+
+class Candidate(Concept):
+    score: float
+
+
+class Card(Concept):
+    description: str
+    menu_path: str | None
+    shortcuts: list[str]
+    owner: Concept | None
+    opened_by: list[Concept]
+    opens: list[Concept]
+    triggers: list[Concept]
+    images: list[str]
+
+
+class Sentence(BaseModel):
+    begin: float
+    end: float
+    text: str
+
+
+class NumberedSentence(Sentence):
+    index: int
+
+
+class Cue(BaseModel):
+    name: str | None = Field(description="Null if the pack lacks it.")
+    label: str
+    type: str
+    begin: float
+    end: float
+    box: list[int] | None
+
+
+class Step(BaseModel):
+    source: Concept = Field(alias="from")
+    relation: str
+    to: Concept
+
+
+class Evidence(BaseModel):
+    sentence: NumberedSentence | None
+    cue: Cue | None
+    path: list[Step]
+
+
+class Answer(BaseModel):
+    answer: Card | None = Field(description='Null for "I don\'t know".')
+    confidence: float
+    candidates: list[Candidate]
+    evidence: Evidence | None
+    nearest_sentences: list[NumberedSentence]
+    video: str
+    t: float
+    question: str
+
+
+class App(BaseModel):
+    app: str
+    title: str
+
+
+class Summary(BaseModel):
+    id: str
+    app: str
+    title: str
+    duration: float
+
+
+class Listed(Summary):
+    has_file: bool
+
+
+class Video(Summary):
+    width: int
+    height: int
+    sentences: list[Sentence]
+    cues: list[Cue]
+
+
+class Moment(BaseModel):
+    video: Summary
+    t: float
+    sentence: NumberedSentence | None
+    cues: list[Cue]
+    questions: list[str]
+
+
+class Playback(BaseModel):
+    state: Literal["ready", "converting", "transcript", "missing", "failed"]
+    message: str
+    progress: float
+
+
+class Place(BaseModel):
+    video: str
+    title: str
+
+
+class Hit(Place):
+    app: str
+    t: float
+    text: str
+    on_screen: list[str]
+    concepts: list[Concept]
+    score: float
+
+
+class Appearance(Place, Sentence):
+    how: Literal["said", "shown"]
+
+
+class ConceptPage(Card):
+    app: str
+    relations: dict[str, list[Concept]]
+    incoming: dict[str, list[Concept]]
+    neighbours: list[Concept]
+    appearances: list[Appearance]
+    cypher: str
+    browser_url: str | None
+
+
+class Asked(Place):
+    app: str
+    t: float
+    question: str
+
+
+class Correction(Asked):
+    number: int
+    answer: Concept | None
+
+
+class Unanswered(Asked):
+    key: str
+    times: int

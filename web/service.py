@@ -1,0 +1,89 @@
+"""What the server holds between requests."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from threading import BoundedSemaphore
+from typing import Any
+
+from kg.catalog import load_catalog
+from kg.concepts import Catalog
+from kg.errors import CuegraphError, suggestion
+from kg.graph import Graph, Record
+from kg.progress import log
+from qa.answering import Answerer
+from qa.corrections import list_unanswered, note_unanswered
+from qa.models import model_path
+from tutorials.origins import Origin, load_origins
+from tutorials.store import list_videos, unknown_video
+from web.media import Media
+from web.replies import NotFoundError, is_outage
+
+ANSWERING_THREADS = 2  # more only queue for the interpreter's lock, and each holds memory
+PICTURE_THREADS = 2
+WAITING_NOTES = 200
+
+
+class Service:
+    def __init__(self, graph: Graph, model: str | Path | None = None) -> None:
+        model_path(graph.settings.home, "", model)  # refuses a missing file before serving
+        self.graph = graph
+        self.answerer = Answerer(graph, model)
+        self.media = Media(graph.settings.home / "cache" / "media")
+        # Apart, so that a page of thumbnails or a long write never holds up a question.
+        self.answering = ThreadPoolExecutor(ANSWERING_THREADS, "answering")
+        self.picturing = ThreadPoolExecutor(PICTURE_THREADS, "picturing")
+        self._noting = ThreadPoolExecutor(1, "noting")
+        self._room_for_notes = BoundedSemaphore(WAITING_NOTES)
+        self._catalog = lru_cache(maxsize=8)(lambda app, _revision: load_catalog(graph, app))
+
+    def warm_up(self) -> None:
+        """Load each app's pack and model now, so that the first question is as quick as the rest."""
+        self.media.keep_only(load_origins(self.graph).values())
+        for app, video in {row["app"]: row["id"] for row in list_videos(self.graph)}.items():
+            try:
+                self.answerer.ask(video, "What is this?", 0)
+            except (CuegraphError, OSError) as error:
+                log.warning("Questions about %s cannot be answered yet: %s", app, error)
+
+    def close(self) -> None:
+        self.media.close()
+        for threads in (self.answering, self.picturing, self._noting):
+            threads.shutdown(cancel_futures=threads is not self._noting)
+
+    def ask(self, video: str, **arguments: Any) -> dict[str, Any]:
+        try:
+            result = self.answerer.ask(video, **arguments)
+        except CuegraphError as error:
+            if not is_outage(error):
+                self.origin(video)
+            raise
+        # A click on nothing in particular is no gap in the pack.
+        if result["answer"] is None and arguments.get("box") is None and self._room_for_notes.acquire(blocking=False):
+            self._noting.submit(self._note, result)
+        return result
+
+    def unanswered(self) -> list[Record]:
+        """Including those just asked, unless a long write is holding them up."""
+        wait([self._noting.submit(lambda: None)], timeout=5)
+        return list_unanswered(self.graph)
+
+    def origin(self, video: str) -> Origin:
+        """Files are reached only through this: by the id of a stored video."""
+        if found := load_origins(self.graph, video).get(video):
+            return found
+        raise NotFoundError(str(unknown_video(self.graph, video)))
+
+    def catalog(self, app: str) -> Catalog:
+        revisions = {row["app"]: row["revision"] for row in self.graph.read("apps")}
+        if app not in revisions:
+            raise NotFoundError(f"The app {app!r} is not loaded.{suggestion(app, revisions, 3)}")
+        return self._catalog(app, revisions[app])
+
+    def _note(self, result: dict[str, Any]) -> None:
+        try:
+            with suppress(CuegraphError):  # the video may have been removed since
+                note_unanswered(self.graph, result["video"], result["t"], result["question"])
+        finally:
+            self._room_for_notes.release()

@@ -1,0 +1,38 @@
+// For the library's owner: questions that got no answer, and the corrections made so far.
+
+import { get, remove, watchUrl } from "./api.js";
+import { fill, h } from "./dom.js";
+import { clock, conceptLink, count, notice, toast } from "./parts.js";
+import { correct } from "./picker.js";
+
+export async function reviewPage() {
+  const node = h(".page.narrow");
+  const action = (label, work, kind = "ghost") => h(`button.${kind}`, {
+    onclick: () => work().then(refresh).then(() => node.closest("main")?.focus({ preventScroll: true }), (error) => toast(error.message)),
+  }, label);
+  const row = (asked, detail, ...actions) =>
+    h("li",
+      h("div", h("h3", asked.question), h("p.muted", h("a", { href: watchUrl(asked.video, asked.t) }, `${asked.title} at ${clock(asked.t)}`), " · ", detail)),
+      h(".row", actions));
+  const section = (title, about, rows, empty) =>
+    h("section", { "aria-label": title },
+      h("h2", title, h("span.tally", String(rows.length))), h("p.muted", about), rows.length ? h("ul.rows.card", rows) : h(".card", empty));
+
+  async function refresh() {
+    const [unanswered, corrections] = await Promise.all([get(["unanswered"]), get(["corrections"])]);
+    fill(node,
+      h("header.top", h("div", h("h1", "Review"), h("p.muted", "What viewers asked, and what they taught."))),
+      section("Unanswered", "Each got “I don't know”. Answer it here, or add what is missing to the pack.",
+        unanswered.map((each) => row(each, `asked ${count(each.times, "time")}`,
+          action("Answer", () => correct(each.app, { video: each.video, t: each.t, question: each.question }), "primary"),
+          action("Dismiss", () => remove(["unanswered", each.video, each.key])))),
+        notice("check", "Nothing is waiting")),
+      section("Corrections", ["Each holds at its own moment. ", h("code", "cuegraph qa train"), " learns from them all."],
+        corrections.map((each) => row(each, each.answer ? conceptLink(each.app, each.answer) : "no answer in the pack",
+          action("Remove", () => remove(["corrections", each.video, each.number])))),
+        notice("edit", "No corrections yet", "Choose “Correct this” under an answer in the player.")));
+  }
+
+  await refresh();
+  return { title: "Review", node };
+}

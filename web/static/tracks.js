@@ -1,0 +1,56 @@
+// What runs beside the picture: the transcript, and the timeline of what is on screen.
+
+import { h, roving } from "./dom.js";
+import { caption, clock, percent, shownAs } from "./parts.js";
+import { sentenceAt } from "./stage.js";
+
+const LANES = { dialog: "Dialogs", menu: "Menus", tool: "Tools", panel: "Panels" };
+
+const panel = (title, body) => h("section.card.track", { "aria-label": title }, h("h2", title), body);
+
+export function transcript(video, playhead) {
+  if (!video.sentences.length) return panel("Transcript", h("p.muted", "This video has no subtitles or speech."));
+  const lines = video.sentences.map((sentence) =>
+    h("button.line", { onclick: () => playhead.seek(sentence.begin) }, h("time", clock(sentence.begin)), h("span", sentence.text)));
+  const list = h(".scroll", lines);
+  const restOn = roving(list);
+  let current;
+  const reveal = () => (list.scrollTop = current.offsetTop - (list.clientHeight - current.offsetHeight) / 2);
+  playhead.follow(() => {
+    const line = lines[sentenceAt(video, playhead.t)];
+    if (line === current) return;
+    current?.removeAttribute("aria-current");
+    (current = line).setAttribute("aria-current", "true");
+    restOn(line);
+    // A reader who has scrolled ahead is not pulled back.
+    if (!list.matches(":hover")) reveal();
+  });
+  new ResizeObserver(reveal).observe(list);
+  return panel("Transcript", list);
+}
+
+/** Cues that overlap in time go in separate rows. */
+function rowsOf(cues) {
+  const rows = [];
+  for (const cue of cues) (rows.find((row) => row.at(-1).end <= cue.begin + 0.25) ?? rows[rows.push([]) - 1]).push(cue);
+  return rows;
+}
+
+export function timeline(video, playhead) {
+  if (!video.cues.length) return panel("Timeline", h("p.muted", "No dialogs, panels or tools are known for this video. Answers come from what is said."));
+  const span = (cue) => {
+    const label = `${shownAs(cue)}, ${clock(cue.begin)} to ${clock(cue.end)}`;
+    const style = { left: percent(cue.begin / video.duration), width: percent((cue.end - cue.begin) / video.duration) };
+    const onclick = () => playhead.seek(Math.min(cue.begin + 0.4, (cue.begin + cue.end) / 2));
+    return h("button.span", { "data-type": cue.type, title: label, "aria-label": label, style, onclick }, h("span", caption(cue)));
+  };
+  const lanes = Object.entries(LANES).map(([type, title]) => {
+    const rows = rowsOf(video.cues.filter((cue) => cue.type === type));
+    return rows.length > 0 && [h("span.muted", title), h("div", rows.map((row) => h(".lane", row.map(span))))];
+  });
+  const needle = h(".needle");
+  const grid = h(".lanes", lanes, h(".sweep", needle));
+  roving(grid);
+  playhead.follow(() => (needle.style.left = percent(playhead.t / video.duration)));
+  return panel("Timeline", h(".scroll", grid));
+}
