@@ -28,7 +28,8 @@ class Changes:
     def advance(self, frame: Frame) -> None:
         before, self.grey = self.grey, frame.grey(self._size)
         self.moving = self.differing(before)
-        self._changed_at[self.moving] = frame.time
+        # The change came at some time since the frame before.
+        self._changed_at[self.moving] = frame.time - min(0.05, (frame.time - self._time) / 2)
         self._activity += (self.moving - self._activity) * min(0.15, (frame.time - self._time) / RESTLESS_SECONDS)
         self._time = frame.time
 

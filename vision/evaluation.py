@@ -71,7 +71,7 @@ def tally(recording: Recording, cues: Sequence[Cue]) -> Tally:
 
 
 def figures(tallies: Iterable[Tally]) -> dict[str, dict[str, Any]]:
-    """By type: detection's precision, recall and F1; the share found and rightly named; the share of names that are right."""
+    """By type. Accuracy is the share of true cues found and rightly named; precision, recall and F1 are of boxes."""
     counts: Tally = sum(tallies, Counter())
 
     def share(kind: str, part: str, *wholes: str) -> float | None:

@@ -23,7 +23,9 @@ def smooth(cues: Iterable[Cue]) -> list[Cue]:
             run.append(cue)
         else:
             run[earlier] = _joined(run[earlier], cue)
-    kept = (cue for run in runs.values() for cue in run if not _flickers(cue))
+    lasting = [cue for run in runs.values() for cue in run if not _flickers(cue)]
+    named = [cue for cue in lasting if cue.name]
+    kept = (cue for cue in lasting if cue.name or not any(_explains(other, cue) for other in named))
     return sorted(kept, key=lambda cue: (cue.begin, cue.type, cue.box or (), cue.name or ""))
 
 
@@ -63,6 +65,11 @@ def _joined(first: Cue, second: Cue) -> Cue:
         options = shorter.options | options
     end = max(first.end, second.end)
     return replace(longer, begin=first.begin, end=end, box=longer.box or shorter.box, options=options)
+
+
+def _explains(named: Cue, unknown: Cue) -> bool:
+    meanwhile = named.begin <= unknown.begin and unknown.end <= named.end
+    return bool(meanwhile and named.box and unknown.box and named.box.iou(unknown.box) > 0.7)
 
 
 def _flickers(cue: Cue) -> bool:

@@ -23,6 +23,7 @@ from vision.cues import Word
 from vision.detection import shrink
 
 LINE_HEIGHT = 48  # what the recogniser takes
+WIDENING = 1.15  # without it, narrow letters go missing
 MOST_PIXELS = 600_000
 MOST_LINES = 90
 LEAST_CERTAINTY = 0.6
@@ -62,6 +63,7 @@ class TextReader:
             # The network marks only the core of a line. A lone glyph or an icon is not worth reading.
             if height >= 2 and width > 1.5 * height and heat[y : y + height, x : x + width].mean() > 0.4:
                 box = Box(x, y, width, height).grow(0.7 * width * height / (width + height) + 0.5)
+                box = box._replace(x=box.x - 1, width=box.width + 2)
                 boxes.append(box.scale(1 / scale).shift(region.x, region.y).clip(region))
         return sorted((box for box in boxes if min(box[2:]) > 4), key=lambda box: (box.y, box.x))
 
@@ -78,8 +80,8 @@ class TextReader:
         return [text or "" for text in texts]
 
     def _recognise(self, crop: Pixels) -> str:
-        width = min(1600, max(16, round(LINE_HEIGHT * crop.shape[1] / crop.shape[0] / 8) * 8))
-        line = cv2.resize(crop, (width, LINE_HEIGHT), interpolation=cv2.INTER_CUBIC)
+        width = min(1600, max(16, round(WIDENING * LINE_HEIGHT * crop.shape[1] / crop.shape[0] / 8) * 8))
+        line = cv2.resize(crop, (width, LINE_HEIGHT))
         scores = self._recogniser.run(None, {"x": _as_input(line)})[0][0]  # positions x letters
         letters = scores.argmax(1)
         kept = (letters != 0) & (np.diff(letters, prepend=0) != 0)

@@ -14,6 +14,7 @@ from vision.vocabulary import Evidence, Vocabulary, fold
 Scores = dict[str, float]
 
 TOOLBOX_NAMES = (TOOLBOX, "Tools", "Toolbar")
+SETTINGS_NAMES = ("Tool Options", "Tool Settings", "Tool Properties")
 OTHER_KIND = 0.12  # taken off a panel's name when a dialog was seen, and the reverse: either may float or dock
 LEAST_SCORE = 0.6
 LEAST_TOOL_LIKENESS = 0.55
@@ -28,6 +29,7 @@ class Recogniser:
         self._examples = Examples(catalog, images or {}, weights)
         self._windows = Vocabulary(catalog, catalog.of_type("dialog", "panel"))
         self._tools = Vocabulary(catalog, catalog.of_type("tool"))
+        self._toolboxes, self._settings = self._panels_called(TOOLBOX_NAMES), self._panels_called(SETTINGS_NAMES)
         holders = catalog.of_type("menu", "item", "panel")
         self._menus = Vocabulary(catalog, [each for each in holders if self._has_items(each.name)])
 
@@ -42,11 +44,17 @@ class Recogniser:
             elif sighting.kind == "menu":
                 cues += self._menu(sighting)
             else:
-                heading = self._tool_from_heading(sighting) if sighting.kind == "panel" else None
-                headings += filter(None, [heading])
+                heading = self._tool_from_heading(sighting, in_settings=False)
                 cue = self._window(sighting, holds_settings=heading is not None)
+                if cue.name in self._settings:
+                    heading = heading or self._tool_from_heading(sighting, in_settings=True)
+                headings += filter(None, [heading])
                 cues += [cue] if cue.name or sighting.confidence >= SURE else []
         return smooth([*cues, *overlay(buttons, headings)])
+
+    def _panels_called(self, titles: Sequence[str]) -> Scores:
+        titled = (found for title in titles for found in self._windows.titled(title).items())
+        return {name: score for name, score in titled if self._catalog[name].type == "panel"}
 
     def _has_items(self, name: str) -> bool:
         return any(child.type == "menu" for child in self._catalog.children(name))
@@ -75,15 +83,15 @@ class Recogniser:
         if sighting.kind == "dialog":
             scores = self._dialog_scores(sighting, top, evidence)
         elif sighting.title == TOOLBOX and not sighting.words:
-            titled = (found for title in TOOLBOX_NAMES for found in self._windows.titled(title).items())
-            scores = {name: score for name, score in titled if self._catalog[name].type == "panel"}
+            scores = self._toolboxes
         else:
             scores = self._panel_scores(sighting, top, {} if holds_settings else evidence)
+            scores |= {name: scores.get(name, 0) + 0.9 for name in self._settings if holds_settings}
         scores = {name: s - OTHER_KIND * (self._catalog[name].type != sighting.kind) for name, s in scores.items()}
         return self._cue(sighting, scores, evidence, LEAST_SCORE)
 
     def _dialog_scores(self, sighting: Sighting, top: Sequence[Word], evidence: Mapping[str, Evidence]) -> Scores:
-        """The title decides, and options choose among dialogs that share it. Like options never outweigh another title."""
+        """The title decides. Options choose among dialogs that share it, but never outweigh another title."""
         scores = self._windows.titled(sighting.title)
         if not scores:
             # The box may have taken in something above the title, or the name may be a heading under it.
@@ -139,21 +147,19 @@ class Recogniser:
     def _tool(self, sighting: Sighting) -> Cue:
         return self._cue(sighting, self._examples.likeness("tool", sighting.appearance), {}, LEAST_TOOL_LIKENESS)
 
-    def _tool_from_heading(self, panel: Sighting) -> Cue | None:
-        """A panel headed by a tool's name and showing that tool's options. A history lists names, but no options."""
-        top = _top_row(panel)
-        body = [word for word in panel.words if len(word.text) > 2]
-        for heading in body[: len(top) + 1]:
+    def _tool_from_heading(self, panel: Sighting, in_settings: bool) -> Cue | None:
+        """A tool's name counts only over that tool's options, or in the panel for them: a history lists names too."""
+        body = [word for word in panel.words if len(word.text) > 2] if panel.kind == "panel" else []
+        for heading in body[: len(_top_row(panel)) + 1]:
             if titled := self._tools.titled(heading.text):
                 evidence = self._tools.evidence(word for word in body if word.box.y > heading.box.centre[1])
                 scores = {
                     name: score + 0.2 * evidence[name].strength
                     for name, score in titled.items()
-                    if evidence[name].lines >= min(2, max(1, self._tools.sizes[name] // 2))
+                    if evidence[name].lines >= 2 or (in_settings and heading not in _top_row(panel))
                 }
                 if scores:
-                    cue = self._cue(replace(panel, title=heading.text), scores, evidence, 0)
-                    return replace(cue, box=None)
+                    return replace(self._cue(replace(panel, title=heading.text), scores, evidence, 0), box=None)
         return None
 
     def _menu(self, sighting: Sighting) -> Iterator[Cue]:

@@ -105,7 +105,8 @@ def _repeats(weaker: Detection, stronger: Detection) -> bool:
     if weaker.kind != stronger.kind:
         return weaker.box.iou(stronger.box) > 0.7
     if weaker.kind == "dialog" and weaker.confidence >= SURE:  # one dialog may open over another
-        return weaker.box.iou(stronger.box) > 0.6
+        slice_of = overlap > 0.7 and abs(weaker.box.width - stronger.box.width) < 0.04 * stronger.box.width
+        return slice_of or weaker.box.iou(stronger.box) > 0.6
     return overlap > 0.7
 
 
@@ -137,6 +138,7 @@ def covers(thing: Detection, things: Sequence[Detection]) -> list[Box]:
         if other.confidence >= SURE
         and other.kind in ("dialog", "menu")
         and other.box.clip(thing.box).area
+        and other.box.iou(thing.box) < 0.7
         and (
             LAYERS.index(other.kind) > LAYERS.index(thing.kind)
             or (other.kind == thing.kind and other.box.area < thing.box.area and other.box.inside(thing.box) > 0.6)

@@ -118,13 +118,12 @@ class Tracker:
         things = self._eye.find(image)
         staying, unclaimed = [], list(things)
         for track in self._open:
-            same = [thing for thing in unclaimed if _same_place(thing, track.thing)]
-            over = covers(track.thing, [thing for thing in things if thing not in same])
-            if self._still_shows(track, over, bool(same)):
+            same = next((thing for thing in unclaimed if _same_place(thing, track.thing)), None)
+            if self._still_shows(track, same, covers(track.thing, [thing for thing in things if thing != same])):
                 staying.append(track)
-                unclaimed = [thing for thing in unclaimed if thing not in same]
-                if same and same[0].confidence > track.sighting.confidence:
-                    track.sighting = replace(track.sighting, confidence=same[0].confidence)
+                if same:
+                    unclaimed.remove(same)
+                    track.sighting = replace(track.sighting, confidence=max(same.confidence, track.sighting.confidence))
         closing = [track for track in self._open if track not in staying]
         if not any(thing.kind == "menu" for thing in (*things, *(track.thing for track in staying))):
             _mark_choice(closing)
@@ -136,14 +135,15 @@ class Tracker:
         self._looked, self._looked_at, self._waiting_since = self._changes.grey, frame.time, None
         self._glance_at_toolbox(frame, np.zeros_like(self._changes.moving))
 
-    def _still_shows(self, track: Track, over: Sequence[Box], found: bool) -> bool:
+    def _still_shows(self, track: Track, found: Detection | None, over: Sequence[Box]) -> bool:
         box = track.thing.box
         covered = sum(box.inside(cover) for cover in over)
-        if found and (track.thing.kind == "toolbox" or covered > 0.1):
+        if found and (found.kind == "toolbox" or covered > 0.1):
             return True
-        # What the detector overlooks is still there if its pixels are.
-        limit = REDRAWN if found else 0.1
-        return covered < 0.75 and self._changed(track, over)[self._changes.cells(box)].mean() < limit
+        changed = self._changed(track, over)[self._changes.cells(box)].mean()
+        if found:
+            return bool(changed < (REDRAWN if found.box.iou(box) > 0.9 else 0.02))
+        return bool(covered < 0.75 and changed < 0.1)  # what the detector overlooks is still there if its pixels are
 
     def _changed(self, track: Track, over: Sequence[Box] = ()) -> Cells:
         cells = self._changes.differing(track.grey)
@@ -224,16 +224,19 @@ class Tracker:
         toolbox = max(toolboxes, key=lambda thing: thing.confidence)
         cells = self._changes.cells(toolbox.box)
         over = covers(toolbox, [track.thing for track in self._open])
-        if moving[cells].any() or (self._tool and any(toolbox.box.inside(cover) > 0.05 for cover in over)):
+        if moving[cells].any() or (self._tool and any(self._tool.box.inside(cover) > 0.1 for cover in over)):
             return
-        if self._toolbox_seen is not None and not self._changes.differing(self._toolbox_seen)[cells].any():
+        seen, first = self._toolbox_seen, self._toolbox_seen_at < 0
+        changed = np.ones_like(moving) if seen is None else self._changes.differing(seen)
+        for cover in over:
+            changed[self._changes.cells(cover.grow(8))] = False
+        if not changed[cells].any():
             return
-        tool = self._eye.tool(frame.pixels(self._size), toolbox.box)
-        button = tool or self._tool
-        when = self._changes.when(button.box, self._toolbox_seen_at) if button and self._toolbox_seen_at >= 0 else 0.0
-        kept = tool and self._tool and self._toolbox_seen is not None and tool.box.iou(self._tool.box) > 0.5
-        if not (kept and tool and not self._changes.differing(self._toolbox_seen)[self._changes.cells(tool.box)].any()):
-            self._change_tool(tool, when)
+        # While the pressed button looks the same, it is still pressed, whatever lights up under the pointer.
+        if not self._tool or self._tool.confidence < SURE or changed[self._changes.cells(self._tool.box)].any():
+            tool = self._eye.tool(frame.pixels(self._size), toolbox.box)
+            if button := tool or self._tool:
+                self._change_tool(tool, 0.0 if first else self._changes.when(button.box, self._toolbox_seen_at))
         self._toolbox_seen, self._toolbox_seen_at = self._changes.grey, frame.time
 
     def _change_tool(self, tool: Sighting | None, when: float) -> None:
@@ -242,13 +245,17 @@ class Tracker:
         self._tool = tool and replace(tool, begin=when)
 
     def _follow_highlights(self, now: float) -> None:
-        for track in self._open:
-            seen = track.sighting
-            if seen.kind == "menu" and self._looked is not None:
-                if self._changes.differing(self._looked)[self._changes.cells(seen.box)].mean() < REDRAWN:
-                    row = highlighted_row(self._changes.crop(seen.box), seen.box, seen.words)
-                    if row != seen.highlighted:
-                        track.sighting, track.lit_at = replace(seen, highlighted=row), now
+        for track in (track for track in self._open if track.thing.kind == "menu"):
+            menu = track.sighting
+            # Once a menu has gone, what lay under it is no highlight.
+            if (
+                self._looked is None
+                or self._changes.differing(self._looked)[self._changes.cells(menu.box)].mean() > REDRAWN
+            ):
+                continue
+            row = highlighted_row(self._changes.crop(menu.box), menu.box, menu.words)
+            if row != menu.highlighted:
+                track.sighting, track.lit_at = replace(menu, highlighted=row), now
 
 
 def _same_place(one: Detection, other: Detection) -> bool:

@@ -42,5 +42,5 @@ def _read(video: Path, path: Path) -> Recording:
         return Recording(video, str(data["app"]), float(data["duration"]), tuple(cues))
     except (ValueError, KeyError, TypeError) as error:
         raise CuegraphError(
-            f"{path} is not ground truth ({error!r}). It needs app, duration, and cues with type, name, begin, end, box."
+            f"{path} is not ground truth ({error!r}). It needs app, duration and cues: see docs/vision.md."
         ) from error

@@ -24,7 +24,10 @@ def title_bar(pen: Pen, bar: Box, title: str) -> Colour:
     for row in range(bar.height):
         pen.rectangle(Box(bar.x, bar.y + row, bar.width, 1), shade(colour, slope // 2 - slope * row // bar.height))
     ink, left = ink_on(colour), 10
-    if style.platform == "mac" and pen.chance(0.7):
+    if bar.height > 40 and pen.chance(0.6):  # a header bar
+        button(pen, Box(7, middle - 16, 72, 32), "Cancel")
+        button(pen, Box(bar.right - 79, middle - 16, 72, 32), pen.phrase(1), True)
+    elif style.platform == "mac" and pen.chance(0.7):
         for number, light in enumerate(TRAFFIC_LIGHTS):
             lit = light if pen.chance(0.55) else mix(colour, ink, 0.2)
             pen.rectangle(Box(8 + 20 * number, middle - 6, 13, 13), lit, None, 6)
@@ -144,11 +147,14 @@ def menu(screen: Pen) -> Layer:
 def note(screen: Pen) -> Layer:
     """A tooltip, a subtitle or a keystroke overlay: none of them is a cue."""
     rng = screen.rng
-    paper = rng.choice([(255, 255, 210), grey(15), grey(50), WHITE, any_colour(rng)])
+    paper = rng.choice([(255, 255, 210), grey(15), grey(50), WHITE, any_colour(rng), screen.style.paper])
     style = replace(screen.style, paper=paper, size=rng.choice([12, 12, 13, 22, 30]))
-    lines, row = rng.choice([1, 1, 2, 3]), style.size * 3 // 2
+    lines, row = rng.choice([1, 1, 2, 2, 3, 4]), style.size * 3 // 2
     pen = Pen(style.size * rng.randint(6, 28), lines * row + 8, style, rng, screen.phrases)
     for number in range(lines):
-        pen.text(f"{pen.phrase(6)} {pen.phrase(6).lower()}", Box(6, 4 + number * row, pen.box.width - 12, row))
+        pen.text(
+            pen.phrase(6) + f" {pen.phrase(6).lower()}" * rng.randrange(3),
+            Box(6, 4 + number * row, pen.box.width - 12, row),
+        )
     pen.rectangle(pen.box, None, rng.choice([None, grey(100)]))
     return pen.layer

@@ -136,8 +136,9 @@ class VariedScenes(PastedScenes):
             self._dialog(screen, pen, real)
         if rng.random() < 0.36:
             self._menus(screen, pen, real)
-        if rng.random() < 0.2:
-            self._drop(screen, popups.note(pen))
+        if rng.random() < 0.3:
+            near = rng.choice([screen.box, *(region.box for region in screen.regions)])
+            self._drop(screen, popups.note(pen), (near.x + rng.randint(0, 40), near.y + rng.randint(20, 60)))
         self._pointer(screen)
         if rng.random() < 0.15 and real:
             screen = screen.resized(rng.uniform(0.55, 0.8))
@@ -221,6 +222,8 @@ class VariedScenes(PastedScenes):
                 layer.image.putalpha(rng.randint(210, 255))
             if (client := picture.box("window")) and pen.chance(0.5):
                 layer = popups.framed(pen, layer.cropped(client).resized(pen.style.scale), title=picture.name)
+            elif client and pen.chance(0.25):  # no title bar
+                layer = layer.cropped(client).resized(pen.style.scale)
             else:
                 layer = layer.resized(pen.style.scale)
             layer = layer.resized(rng.uniform(0.8, 1.15)) if pen.chance(0.5) else layer
@@ -258,6 +261,7 @@ class VariedScenes(PastedScenes):
         rng = self.rng
         sheet = Layer(Image.new("RGB", FRAME, grey(PADDING)))
         parts = [region for region in screen.regions if region.kind in ("dialog", "panel", "toolbox", "menu")]
+        parts += [Region("nothing", screen.box)] * (rng.random() < 0.3)
         x = 0
         for kind, box, _ in rng.sample(parts, len(parts)):
             margin = rng.choice([0, 0, 4, 12, 12, 30]) if kind != "toolbox" else rng.randint(6, 20)
@@ -266,6 +270,8 @@ class VariedScenes(PastedScenes):
             elif kind == "toolbox":
                 box = box._replace(height=min(box.height, int(rng.randint(450, 900) * scale)))
             part = screen.cropped(box.grow(margin).clip(screen.box))
+            if kind == "nothing":  # so that standing alone does not make a thing a window
+                part = Layer(artwork(self.looks, rng).resize((rng.randint(120, 600), rng.randint(120, 500))))
             limit = min((FRAME[0] - 32) / part.box.width, (FRAME[1] - 32) / part.box.height)
             part = part.resized(min(limit, rng.uniform(0.45, 1.1) / scale))
             if x + part.box.width + 16 < FRAME[0]:

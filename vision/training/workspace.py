@@ -15,7 +15,7 @@ class Workspace:
         self.strip = shade(pen.style.paper, -rng.randint(12, 34))
         self.tabs = rng.choices(["flat", "boxed", "underlined", "heading"], [6, 2, 1.5, 1.5])[0]
         self.tab_height = pen.style.size + rng.randint(9, 17)
-        self.tab_icons = pen.chance(0.15)
+        self.tab_icons = pen.chance(0.25)
 
     def draw(self) -> Layer:
         pen, rng = self.pen, self.pen.rng
@@ -135,7 +135,7 @@ class Workspace:
 
     def _dock(self, area: Box, left: bool) -> Box:
         pen, rng = self.pen, self.pen.rng
-        width, gap = rng.randint(205, 350), rng.randint(0, 4)
+        width, gap = rng.randint(205, 350 if pen.chance(0.8) else 480), rng.randint(0, 4)
         x, y = area.x if left else area.right - width, area.y + rng.choice([0, 12])
         pen.rectangle(Box(x, area.y, width, area.height), shade(self.strip, -8))
         shares = [rng.uniform(1, 2.6) for _ in range(rng.choice([1, 2, 2, 3, 3, 3, 4]))]
