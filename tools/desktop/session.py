@@ -46,11 +46,11 @@ def launch(app: str | App, look: Look | None = None, files: Sequence[Path] = ())
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="home", ignore_cleanup_errors=True)))
         home = scratch / "user"
         env = _prepare_home(home, app, values | {"home": str(home)})
-        copies = [shutil.copy(file, home / "Pictures") for file in files]
+        copies = [str(shutil.copy(file, home / "Pictures")) for file in files]
         log = stack.enter_context((scratch / "log.txt").open("w"))
 
         def start(*command: str, **options: Any) -> "subprocess.Popen[str]":
-            options = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log, "cwd": home / "Pictures"} | options
+            options = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log, "cwd": home / "Pictures", **options}
             process = subprocess.Popen(
                 (*DIE_WITH_PARENT, *command), env=env, text=True, start_new_session=True, **options
             )

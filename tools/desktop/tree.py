@@ -32,6 +32,9 @@ class Box(NamedTuple):
         return self.x <= x < self.right and self.y <= y < self.bottom
 
 
+NOWHERE = Box(0, 0, 0, 0)
+
+
 def clean(caption: str) -> str:
     """A caption without its ellipsis, trailing colon and stray white space."""
     return re.sub(r"\s*(\.\.\.|…|:)$", "", " ".join(caption.split()))
@@ -46,7 +49,7 @@ class Node:
     name: str = ""
     description: str = ""  # the tooltip
     states: frozenset[str] = frozenset()  # showing, sensitive, checked, selected, focused, editable...
-    box: Box = Box(0, 0, 0, 0)
+    box: Box = NOWHERE
     text: str = ""  # an entry's content
     value: float | None = None  # a slider's or spin button's
     label: str = ""  # the text of the label that names this widget
@@ -57,7 +60,7 @@ class Node:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Node":
         children = [cls.from_json(child) for child in data.get("children", [])]
-        built = {"states": frozenset(data.get("states", ())), "box": Box(*data.get("box", (0, 0, 0, 0)))}
+        built = {"states": frozenset(data.get("states", ())), "box": Box(*data.get("box", NOWHERE))}
         node = cls(**{**data, **built, "children": children})
         for child in children:
             child.parent = node

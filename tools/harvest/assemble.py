@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from kg.concepts import Catalog, Concept
 from kg.pack import Pack
@@ -21,7 +21,7 @@ from tools.harvest.recipe import Recipe, Surface, matches
 from tools.harvest.sample import SAMPLE
 from tools.harvest.steps import select
 
-PALETTE = 128
+FILE_PATH = re.compile(r"(?<![\w/])/\w+/")
 
 
 def assemble(recipe: Recipe, menu: list[Entry], surfaces: list[Surface], store: Store) -> Pack:
@@ -60,6 +60,17 @@ def sentence(tooltip: str) -> str:
     return " ".join(" ".join(line.rstrip(".").split()) + "." * (line[-1] not in "?!") for line in lines if line)
 
 
+def without_paths(capture: Capture) -> Image.Image:
+    """The picture, with the labels that show a path of the harvesting machine painted over."""
+    picture, tree = capture.picture.copy(), capture.pages[0].tree
+    for label in tree.find_all("label"):
+        if FILE_PATH.search(label.name):
+            x, y = label.box.x - tree.box.x, label.box.y - tree.box.y
+            area = (x, y, x + label.box.width, y + label.box.height)
+            ImageDraw.Draw(picture).rectangle(area, fill=picture.getpixel((x - 1, y)))
+    return picture
+
+
 def _menu_concept(entry: Entry) -> Concept:
     return Concept(
         entry.name,
@@ -82,7 +93,7 @@ def _surface_concept(surface: Surface, capture: Capture, openers: list[Entry], r
     return Concept(
         surface.name,
         surface.type,
-        aliases=_present(clean(title) for title in titles),
+        aliases=_present(clean(title) for title in titles if SAMPLE not in title),
         description=sentence(tooltip),
         shortcut=_present([keys, *(entry.keys for entry in openers)]),
         opened_by=tuple(surface.opened_by),
@@ -125,9 +136,8 @@ def _without_echoes(concept: Concept) -> Concept:
 
 def _images(surface: Surface, capture: Capture, recipe: Recipe, store: Store) -> Iterator[tuple[str, bytes]]:
     if surface.picture:
-        palette = capture.picture.quantize(PALETTE, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
         encoded = io.BytesIO()
-        palette.save(encoded, "WEBP", lossless=True)
+        without_paths(capture).save(encoded, "WEBP", lossless=True)
         yield f"images/{slug(surface.name)}.webp", encoded.getvalue()
     for look in recipe.icon_looks:
         if (icon := store.icon(surface.name, look.icons)).is_file():

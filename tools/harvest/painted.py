@@ -1,6 +1,5 @@
 """Captions that a widget paints inside itself, which AT-SPI does not report. They are read from the pixels."""
 
-import glob
 import hashlib
 import json
 import re
@@ -40,7 +39,7 @@ class PaintedCaptions:
     """Reads captions by OCR, and accepts only those that the app's own programs contain."""
 
     def __init__(self, programs: list[str], cache: Path) -> None:
-        self._programs = [Path(path) for pattern in programs for path in sorted(glob.glob(pattern))]
+        self._programs = [path for pattern in programs for path in sorted(Path("/").glob(pattern.lstrip("/")))]
         self._cache = cache
         self._readings: dict[str, str] = json.loads(cache.read_text()) if cache.is_file() else {}
 

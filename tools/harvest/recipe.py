@@ -36,6 +36,7 @@ class Surface:
     heading: str = ""  # selects a label that names it
     button: str = ""  # selects the button that chooses it; the tooltip describes it
     ignore: str = ""  # selects widgets that are not its own
+    size: tuple[int, ...] = ()  # for a window that opens too small to read
     pages: list[str] = field(default_factory=list)  # rows of a list that act as tabs
     reveal: bool = False  # tick the check boxes that hide further controls
     popup: list[str] = field(default_factory=list)  # steps that open its own menu
@@ -122,7 +123,7 @@ def _recipe(app: str, data: dict[str, Any]) -> Recipe:
         for family, members in data.get("surfaces", {}).items()
         for name, each in members.items()
     ]
-    parsed = {
+    parsed: dict[str, Any] = {
         "scenes": scenes,
         "families": families,
         "surfaces": surfaces,

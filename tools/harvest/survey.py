@@ -6,8 +6,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from PIL import Image
+
 from kg.progress import track
-from tools.desktop import Desktop, DesktopError, Node, launch
+from tools.desktop import Desktop, DesktopError, Node, Window, launch
 from tools.harvest.captures import Capture, Store
 from tools.harvest.menus import Entry
 from tools.harvest.pages import overflows, read_pages
@@ -61,6 +63,11 @@ def survey_icons(recipe: Recipe, tools: dict[str, Entry], store: Store) -> None:
                 for tool, entry in tools.items():
                     if tool != active and entry.tooltip in buttons:
                         desktop.screenshot(buttons[entry.tooltip]).save(store.icon(tool, look.icons))
+        icons = [store.icon(tool, look.icons) for tool in tools]
+        if len({icon.read_bytes() for icon in icons if icon.is_file()}) < len(icons) / 2:
+            for icon in icons:
+                icon.unlink(missing_ok=True)
+            raise DesktopError(f"The {look.icons} icons did not load. Is librsvg2-common installed?")
 
 
 def _visit(desktop: Desktop, surface: Surface, recipe: Recipe, store: Store) -> bool:
@@ -103,14 +110,20 @@ def _capture(desktop: Desktop, surface: Surface, recipe: Recipe) -> Capture:
     else:
         window = desktop.wait_for_window(timeout=20)
         desktop.settle(window.box)
-        window = desktop.place(desktop.wait_for_window(), 40, 10)
+        window = desktop.place(desktop.wait_for_window(), 40, 10, *surface.size)
         titles.append(window.title)
-        picture = desktop.settle(window.box, pause=0.15)
         root = desktop.window_tree(window)
+        picture = desktop.wait(lambda: _drawn(desktop, window), f"{window.title!r} to be drawn", timeout=60)
         if overflows(root) or surface.pages:
             desktop.place(window, 40, 10, window.client.width + 100, desktop.look.height - 60)
     pages = list(read_pages(desktop, root, surface, recipe.options.folded))
     return Capture(picture, pages, titles, tooltip, _popup(desktop, surface) if surface.popup else None)
+
+
+def _drawn(desktop: Desktop, window: Window) -> Image.Image | None:
+    """A dialog stays blank while its filter's preview keeps the app busy."""
+    blank = desktop.screenshot(window.client).getcolors(2)
+    return None if blank else desktop.settle(window.box, pause=0.15)
 
 
 def _popup(desktop: Desktop, surface: Surface) -> Node | None:
