@@ -153,7 +153,8 @@ def _look(graph: Graph, job: Job, origin: Origin, progress: Progress) -> tuple[l
     if job.seen:
         sightings, checksum = unpack_sightings(job.seen.read_bytes())
         if checksum != origin.checksum:
-            raise CuegraphError(f"{job.seen} was made from another version of {job.path.name}. Install Cuegraph again.")
+            log.warning("%s is of another version of %s, which so has no cues.", job.seen, job.path.name)
+            return [], origin
         return sightings, origin
     if not job.watch:
         return load_sightings(graph, [origin.id]).get(origin.id, []) if origin.screen else [], origin
@@ -161,10 +162,6 @@ def _look(graph: Graph, job: Job, origin: Origin, progress: Progress) -> tuple[l
     copies = [each.id for each in load_origins(graph).values() if each.checksum == origin.checksum and each.screen]
     if not job.options.force and (seen := load_sightings(graph, copies[:1])):
         return seen[copies[0]], watched
-    from vision.networks import WEIGHTS
     from vision.video import watch
-
-    if not any(WEIGHTS.glob("*.onnx")):  # TEMPORARY
-        return [], origin
 
     return watch(job.path, progress=progress), watched
