@@ -28,8 +28,7 @@ class Changes:
     def advance(self, frame: Frame) -> None:
         before, self.grey = self.grey, frame.grey(self._size)
         self.moving = self.differing(before)
-        # The change came at some time since the frame before.
-        self._changed_at[self.moving] = frame.time - min(0.05, (frame.time - self._time) / 2)
+        self._changed_at[self.moving] = frame.time
         self._activity += (self.moving - self._activity) * min(0.15, (frame.time - self._time) / RESTLESS_SECONDS)
         self._time = frame.time
 
@@ -60,8 +59,9 @@ class Changes:
         rows = cv2.connectedComponentsWithStats(cells.astype(np.uint8))[2][1:, :4]
         return [Box(*row).scale(CELL * self.shrink) for row in rows.tolist()]
 
-    def when(self, box: Box, since: float) -> float:
+    def when(self, box: Box, since: float, among: Cells | None = None) -> float:
         """When most of what changed in `box` after `since` did so; now, if nothing did."""
-        times = self._changed_at[self.cells(box)]
-        times = times[times > since]
-        return float(np.sort(times)[len(times) // 2]) if times.size else self._time
+        cells = self.cells(box)
+        changed = (self._changed_at[cells] > since) & (True if among is None else among[cells])
+        times, counts = np.unique(self._changed_at[cells][changed], return_counts=True)
+        return float(times[counts.argmax()]) if times.size else self._time

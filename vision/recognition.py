@@ -61,16 +61,9 @@ class Recogniser:
 
     def _cue(self, sighting: Sighting, scores: Scores, evidence: Mapping[str, Evidence], least: float) -> Cue:
         name = max(scores, key=scores.__getitem__, default=None)
-        cue = Cue(
-            sighting.kind,
-            None,
-            sighting.title,
-            sighting.begin,
-            sighting.end,
-            sighting.box,
-            sighting.confidence,
-            sighting.words,
-        )
+        box = sighting.box
+        words = tuple(word for word in sighting.words if word.box.inside(box) > 0.3)
+        cue = Cue(sighting.kind, None, sighting.title, sighting.begin, sighting.end, box, sighting.confidence, words)
         if name is None or scores[name] < least:
             return cue
         confidence = min(1, scores[name]) * (1 + sighting.confidence) / 2
@@ -130,7 +123,7 @@ class Recogniser:
 
     def _panel_scores(self, sighting: Sighting, top: Sequence[Word], evidence: Mapping[str, Evidence]) -> Scores:
         """Tabs may show no name and panels no words, so the tab's name, the captions and the looks all add up."""
-        scores = dict(self._windows.titled(sighting.title))
+        scores = dict(self._windows.titled(sighting.title) or self._windows.shortened_to(sighting.title))
         for word in top:  # the front tab may have been mistaken
             for text in {word.text, *word.text.split()}:
                 for name, score in self._windows.titled(text).items():
@@ -189,4 +182,5 @@ class Recogniser:
 
 def _top_row(sighting: Sighting) -> list[Word]:
     """The words in the title bar or the strip of tabs."""
-    return [word for word in sighting.words if word.box.y - sighting.box.y < 0.9 * word.box.height + 2]
+    reach = 1.0 if sighting.kind == "dialog" else 0.55
+    return [word for word in sighting.words if word.box.y - sighting.box.y < reach * word.box.height]

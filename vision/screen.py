@@ -13,7 +13,7 @@ from vision.cues import SURE, TOOLBOX, Sighting, Word
 from vision.detection import Detection, Detector
 from vision.ocr import TextReader
 
-LEAST_CONFIDENCE = {"dialog": 0.25, "panel": 0.25, "menu": 0.35, "toolbox": 0.3}
+LEAST_CONFIDENCE = {"dialog": 0.25, "panel": 0.25, "menu": 0.5, "toolbox": 0.3}
 LAYERS = ("toolbox", "panel", "dialog", "menu")  # later ones lie over earlier ones
 MOST_THINGS = 16
 
@@ -49,10 +49,12 @@ class Eye:
             return Sighting("panel", box, confidence, title=TOOLBOX)
         unit = pixels_per_point(image)
         scale = min(1.5, max(0.8 / unit, 1200 / image.shape[1])) * (1.25 if thorough else 1)
+        # A dialog's box may fall short of its title.
+        region = box.join(box.shift(0, -round(30 * unit))) if kind == "dialog" else box
         lines = [
             line
-            for line in self.reader.find(image, box.grow(2 * unit), scale)
-            if line.inside(box) > 0.6
+            for line in self.reader.find(image, region.grow(2 * unit), scale)
+            if line.inside(region) > 0.6
             and all(line.inside(cover) < 0.5 for cover in over)
             and not (kind == "menu" and line.x > box.centre[0])  # the shortcuts
         ]
@@ -102,6 +104,8 @@ def distinct(found: Sequence[Detection]) -> list[Detection]:
 
 def _repeats(weaker: Detection, stronger: Detection) -> bool:
     overlap = max(weaker.box.inside(stronger.box), stronger.box.inside(weaker.box))
+    if weaker.kind == stronger.kind == "toolbox":
+        return True
     if weaker.kind != stronger.kind:
         return weaker.box.iou(stronger.box) > 0.7
     if weaker.kind == "dialog" and weaker.confidence >= SURE:  # one dialog may open over another
@@ -165,11 +169,15 @@ def highlighted_row(grey: Pixels, box: Box, words: Sequence[Word]) -> Word | Non
 
 def _title(box: Box, words: Sequence[Word]) -> str:
     """The longest text on the top row, if that row is high enough to be a title bar."""
-    lettered = [word for word in words if sum(map(str.isalpha, word.text)) > 1]
+    lettered = [word for word in words if sum(map(str.isalpha, word.text)) > 1 and word.box.inside(box) > 0.45]
     if not lettered or lettered[0].box.y - box.y > 2.2 * lettered[0].box.height:
         return ""
-    top = [word for word in lettered if word.box.centre[1] < lettered[0].box.bottom]
-    return max(top, key=lambda word: len(word.text)).text
+    phrases: list[Word] = []
+    for word in sorted((w for w in lettered if w.box.centre[1] < lettered[0].box.bottom), key=lambda w: w.box.x):
+        if phrases and word.box.x - phrases[-1].box.right < word.box.height / 2:
+            word = Word(f"{phrases[-1].text} {word.text}", phrases.pop().box.join(word.box))
+        phrases.append(word)
+    return max(phrases, key=lambda word: len(word.text)).text
 
 
 def _tool(image: Pixels, button: Detection) -> Sighting:

@@ -1,7 +1,7 @@
 """Following things through a recording, looking only at what changed."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from vision.screen import Eye, covers, highlighted_row
 PATIENCE = 1.0  # seconds to wait for a changing screen to settle
 ROUNDS = 5.0  # seconds between looks at what never settles
 MOST_WIDTH = 2560  # larger frames are halved before they are read
+TOGETHER = 0.35  # seconds within which menus count as closing at once
 REMEMBERED = 24
 # In points:
 POINTER = 50  # no change that fits in this square is a new window
@@ -29,7 +30,6 @@ class Track:
     sighting: Sighting
     grey: Pixels  # the screen when it was read
     hidden: Sequence[Box]  # what lay over it then
-    lit_at: float = 0.0  # when a menu's highlight last moved
 
 
 class Tracker:
@@ -68,7 +68,7 @@ class Tracker:
         if self._previous:
             self._step(self._previous, still=True)
         last = [track.sighting for track in self._open] + ([self._tool] if self._tool else [])
-        sightings = self._done + [replace(sighting, end=duration) for sighting in last]
+        sightings = _with_choices(self._done + [replace(each, end=duration, chosen_at=None) for each in last])
         lasting = (sighting.scaled(self._factor) for sighting in sightings if sighting.end > sighting.begin)
         return sorted(lasting, key=lambda sighting: (sighting.begin, sighting.kind, sighting.box))
 
@@ -124,16 +124,26 @@ class Tracker:
                 if same:
                     unclaimed.remove(same)
                     track.sighting = replace(track.sighting, confidence=max(same.confidence, track.sighting.confidence))
-        closing = [track for track in self._open if track not in staying]
-        if not any(thing.kind == "menu" for thing in (*things, *(track.thing for track in staying))):
-            _mark_choice(closing)
-        for track in closing:
-            self._close(track, self._changes.when(track.thing.box, self._looked_at))
-        for thing in unclaimed:
+        for track in [track for track in self._open if track not in staying]:
+            self._close(track, self._changes.when(track.thing.box, self._looked_at, self._changed(track)))
+        for thing in (thing for thing in unclaimed if not self._is_fragment(thing, things)):
             begin = 0.0 if self._looked is None else self._changes.when(thing.box, self._looked_at)
             self._begin(image, thing, covers(thing, things), begin)
         self._looked, self._looked_at, self._waiting_since = self._changes.grey, frame.time, None
         self._glance_at_toolbox(frame, np.zeros_like(self._changes.moving))
+
+    def _is_fragment(self, thing: Detection, things: Sequence[Detection]) -> bool:
+        """Whether a new panel is more likely a piece of one that is known, or that a menu cuts in two."""
+        if thing.kind not in ("panel", "toolbox") or self._looked is None:
+            return False
+        if any(other.kind == "menu" and thing.box.inside(other.box) > 0.1 for other in things):
+            return True
+        return any(
+            track.sighting.kind == "panel"
+            and thing.box.inside(track.thing.box) > 0.7
+            and track.sighting.confidence > thing.confidence
+            for track in self._open
+        )
 
     def _still_shows(self, track: Track, found: Detection | None, over: Sequence[Box]) -> bool:
         box = track.thing.box
@@ -180,10 +190,11 @@ class Tracker:
             kind, box, _ = track.thing
             over = covers(track.thing, things)
             head = box._replace(height=round(HEAD[kind] * max(1, self._unit)))
-            if moving[self._changes.cells(head)].any() or any(head.inside(cover) > 0.05 for cover in over):
+            most_hidden = 0.05 if self.menu_is_open else 0.5  # a menu is soon gone
+            if moving[self._changes.cells(head)].any() or any(head.inside(cover) > most_hidden for cover in over):
                 continue
             if self._reads_differently(track, head, over, frame):
-                when = self._changes.when(head, track.sighting.begin)
+                when = self._changes.when(box, track.sighting.begin, self._changed(track, over))
                 self._close(track, when)
                 self._begin(frame.pixels(self._size), track.thing, over, when)
         self._glance_at_toolbox(frame, moving)
@@ -255,16 +266,22 @@ class Tracker:
                 continue
             row = highlighted_row(self._changes.crop(menu.box), menu.box, menu.words)
             if row != menu.highlighted:
-                track.sighting, track.lit_at = replace(menu, highlighted=row), now
+                track.sighting = replace(menu, highlighted=row, chosen_at=now if row else None)
 
 
 def _same_place(one: Detection, other: Detection) -> bool:
     return one.kind == other.kind and one.box.iou(other.box) > 0.7
 
 
-def _mark_choice(closing: Sequence[Track]) -> None:
-    """All menus closed at once: the row that the pointer reached last was chosen."""
-    lit = [track for track in closing if track.sighting.highlighted and track.sighting.confidence >= SURE]
-    if lit:
-        last = max(lit, key=lambda track: track.lit_at)
-        last.sighting = replace(last.sighting, chosen_at=last.lit_at)
+def _with_choices(sightings: Sequence[Sighting]) -> Iterator[Sighting]:
+    """Where all open menus closed together, the row that the pointer reached last was chosen, and no other."""
+    menus = [each for each in sightings if each.kind == "menu" and each.end - each.begin > TOGETHER / 2]
+    for sighting in sightings:
+        if sighting.chosen_at is not None:
+            others = [menu for menu in menus if menu.begin <= sighting.end < menu.end + TOGETHER]
+            stays = any(menu.end > sighting.end + TOGETHER and menu.confidence > 0.7 for menu in others)
+            if stays or any(
+                (menu.chosen_at or 0, menu.begin) > (sighting.chosen_at, sighting.begin) for menu in others
+            ):
+                sighting = replace(sighting, chosen_at=None)
+        yield sighting

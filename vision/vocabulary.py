@@ -85,6 +85,8 @@ class Vocabulary:
 
     def __init__(self, catalog: Catalog, concepts: Sequence[Concept]) -> None:
         self._titles = Phrases(entry for concept in concepts for entry in _titles(catalog, concept))
+        panels = (concept for concept in concepts if concept.type == "panel")
+        self._first_words = Phrases((word, each.name, 0.6) for each in panels for word in each.caption.split()[:1])
         self._owners: dict[str, list[str]] = defaultdict(list)
         for concept in concepts:
             for owner in (concept.name, *concept.is_a):  # a kind of dialog has that dialog's options too
@@ -96,6 +98,10 @@ class Vocabulary:
     def titled(self, title: str) -> dict[str, float]:
         """The concepts that may have this title, each from 0 to 1."""
         return self._titles.best(_title_readings(title))
+
+    def shortened_to(self, title: str) -> dict[str, float]:
+        """The panels whose name begins like this: a tab may have room for one word only."""
+        return self._first_words.best(_title_readings(title))
 
     def evidence(self, words: Iterable[Word]) -> dict[str, Evidence]:
         """Each caption counts once, and for less the more concepts have it."""
@@ -147,7 +153,7 @@ def _title_readings(title: str) -> Iterator[tuple[str, float]]:
     """A title may carry a file's name, the program's, a version, or an icon misread as a letter."""
     yield title, 1.0
     yield BRACKETS.sub("", title), 0.97
-    yield re.sub(r"^\W*\S\s+|\s+\S$|^[^\x00-\u024f]+|[^\x00-\u024f]+$", "", title), 0.95
+    yield re.sub(r"^\W*\S\s+|^\S(?=[A-Z][a-z])|\s+\S$|^[^\x00-\u024f]+|[^\x00-\u024f]+$", "", title), 0.95
     yield re.sub(r"\s+v?\d+(\.\d+)+.*", "", title), 0.93
     for part in re.split(r"\s[-\u2013\u2014@]\s?|:\s", BRACKETS.sub("", title)):
         yield part, 0.9
@@ -156,6 +162,6 @@ def _title_readings(title: str) -> Iterator[tuple[str, float]]:
 def _caption_readings(text: str) -> Iterator[tuple[str, float]]:
     """A caption may run into its value, its shortcut or its check box."""
     yield text, 1.0
-    bare = re.sub(r"^\W*\S\s+|^[^\x00-\u024f]+", "", text)
+    bare = re.sub(r"^\W*\S\s+|^\S(?=[A-Z][a-z])|^[^\x00-\u024f]+", "", text)
     for reading in {text, bare}:
         yield re.split(r":|\.\.|…|\s[-+]?\d|\s*\(|\s*(?:Shift|Ctrl|Alt)\+", reading)[0], 0.95

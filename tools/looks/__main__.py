@@ -15,7 +15,7 @@ from vision.training.looks import LooksWriter
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path), default="build/looks")
-@click.option("--sessions", default=90, help="How many times a program is started.")
+@click.option("--sessions", default=140, help="How many times a program is started.")
 @click.option("--first", default=0, help="The first session's number, which is also its seed.")
 @click.option("--fonts", type=click.Path(path_type=Path), default="/usr/share/fonts", help="Where to find UI fonts.")
 def main(folder: Path, sessions: int, first: int, fonts: Path) -> None:

@@ -4,6 +4,7 @@ import random
 import re
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -22,6 +23,7 @@ ON_CANVAS = ["Rotate", "Scale", "Shear", "Perspective", "Unified Transform", "3D
 
 
 def capture(app: App, look: Look, out: LooksWriter, rng: random.Random) -> None:
+    look = replace(look, settings=look.settings | {"tooltips": "yes"})
     with plain_picture(rng) as picture, launch(app, look, [picture] if app.name == "gimp" else []) as desktop:
         if app.name != "gimp":
             out.add("window", desktop.screenshot())
@@ -30,6 +32,7 @@ def capture(app: App, look: Look, out: LooksWriter, rng: random.Random) -> None:
         for top in rng.sample(tops, min(MENUS, len(tops))):
             _menus(desktop, top, out, rng)
         if app.name == "gimp":
+            _tooltips(desktop, out, rng)
             _on_canvas(desktop, out, rng)
         openers = [found for top in tops if (found := _openers(desktop, top))]
         for item in {
@@ -48,26 +51,37 @@ def _openers(desktop: Desktop, top: Node) -> list[Node]:
     ]
 
 
-def _open_menus(desktop: Desktop) -> list[x11.Box]:
+def _popups(desktop: Desktop, tooltips: bool = False) -> list[x11.Box]:
     boxes = []
     for window in re.findall(
         r"^ +(0x[0-9a-f]+) .* \d{2,}x\d{2,}\+", desktop.run("xwininfo", "-root", "-children"), re.M
     ):
         info = desktop.run("xwininfo", "-id", window, check=False)
-        if "IsViewable" in info and "Override Redirect State: yes" in info:
+        if "IsViewable" not in info or "Override Redirect State: yes" not in info:
+            continue
+        if ("TOOLTIP" in desktop.run("xprop", "-id", window, "_NET_WM_WINDOW_TYPE", check=False)) == tooltips:
             boxes.append(x11.Box(*map(int, re.findall(r"(?:Absolute upper-left [XY]|Width|Height): +(-?\d+)", info))))
-    return [box for box in boxes if box.x >= 0 and box.height > 36]
+    return [box for box in boxes if box.x >= 0 and (tooltips or box.height > 36)]
 
 
 def _menus(desktop: Desktop, top: Node, out: LooksWriter, rng: random.Random) -> None:
     desktop.click(top.box)
     time.sleep(0.5)
-    for menu in _open_menus(desktop)[:1]:
+    for menu in _popups(desktop)[:1]:
         desktop.move((menu.center[0], rng.randrange(menu.y, menu.bottom)))
         time.sleep(0.6)
-        for box in _open_menus(desktop):
+        for box in _popups(desktop):
             out.add("menu", desktop.screenshot(box))
     desktop.key("Escape", "Escape", "Escape")
+
+
+def _tooltips(desktop: Desktop, out: LooksWriter, rng: random.Random) -> None:
+    """They look much like menus, and are not."""
+    for button in rng.sample(desktop.tree().find_all("toggle button"), 4):
+        desktop.move(button.box)
+        time.sleep(1)
+        for box in _popups(desktop, tooltips=True):
+            out.add("tooltip", desktop.screenshot(box))
 
 
 def _dialog(desktop: Desktop, item: Node, out: LooksWriter) -> None:

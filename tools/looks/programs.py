@@ -12,7 +12,6 @@ OTHERS = {
     "geany": (["geany", "--new-instance", "--no-terminal"], "Geany.*instance|- Geany$"),
     "gnumeric": (["gnumeric", "--no-splash"], "- Gnumeric$"),
     "featherpad": (["featherpad", "--standalone"], "^Untitled|^FeatherPad$"),
-    "mtpaint": (["mtpaint"], "^mtPaint.* - "),
 }
 SCREENS = [(1280, 720), (1280, 800), (1366, 768), (1440, 900), (1600, 900), (1920, 1080), (1920, 1080)]
 FONTS = ["DejaVu Sans", "Liberation Sans", "Open Sans", "Inter", "Cantarell", "Roboto", "Carlito", "Tahoma"]

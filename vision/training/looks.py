@@ -38,7 +38,7 @@ class Picture:
 
 
 class Looks:
-    """Pictures by role: scene (a labelled main window), window (one with no docks), dialog, menu, icon, photo."""
+    """By role: scene (a labelled main window), window (one with no docks), dialog, menu, tooltip, icon, photo."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.pictures: dict[str, list[Picture]] = defaultdict(list)

@@ -138,7 +138,9 @@ class VariedScenes(PastedScenes):
             self._menus(screen, pen, real)
         if rng.random() < 0.3:
             near = rng.choice([screen.box, *(region.box for region in screen.regions)])
-            self._drop(screen, popups.note(pen), (near.x + rng.randint(0, 40), near.y + rng.randint(20, 60)))
+            captured = real and self.looks.pictures["tooltip"] and pen.chance(0.6)
+            note = Layer(self._picture("tooltip").open()) if captured else popups.note(pen)
+            self._drop(screen, note, (near.x + rng.randint(0, 40), near.y + rng.randint(20, 60)))
         self._pointer(screen)
         if rng.random() < 0.15 and real:
             screen = screen.resized(rng.uniform(0.55, 0.8))

@@ -121,6 +121,8 @@ class Workspace:
         cells = [Box(margin + c * width, top + r * cell, width, cell) for r in range(rows) for c in range(columns)]
         active, coloured = rng.choice(cells), pen.chance(0.15)
         fills = [shade(pen.style.paper, -rng.randint(18, 50))] * 3 + [pen.style.accent, shade(pen.style.edge, 30)]
+        if pen.chance(0.2):  # under the pointer
+            pen.rectangle(rng.choice(cells), shade(pen.style.paper, rng.randint(6, 16)), None, pen.style.radius)
         pen.rectangle(active, rng.choice(fills), rng.choice([None, pen.style.edge]), pen.style.radius)
         for box in cells:
             size = cell * 3 // 5
