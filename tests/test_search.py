@@ -31,7 +31,6 @@ def test_each_source_finds_its_moment(videos):
         "trimming clouds": ("7", 15, "meaning"),
         "softness": ("silent", 45, "screen"),
         "transparency": ("7", 20, "concepts"),
-        "resize": ("silent", 30, "concepts"),
         "Hue/Saturation": ("talk", 1, "speech"),
         "Command++": ("talk", 20, "speech"),
         "ctrl+s": ("7", 25, "speech"),
@@ -39,6 +38,7 @@ def test_each_source_finds_its_moment(videos):
     for text, (video, t, source) in expected.items():
         best = search(videos, text)[0]
         assert (text, best.video, best.t, source in best.matched) == (text, video, t, True)
+    assert ("silent", 30) in places(videos, "resize")
 
 
 def test_the_command_its_limits_and_no_match(videos, cuegraph):

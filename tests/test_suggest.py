@@ -6,6 +6,8 @@ from PIL import Image
 
 from kg.catalog import load_catalog
 from kg.concepts import Catalog
+from kg.pack import read_pack
+from kg.settings import BUNDLED
 from tutorials.draft import Draft
 from tutorials.store import load_video
 from tutorials.suggest_heard import draft_heard
@@ -87,3 +89,16 @@ def test_what_is_heard(text, expected):
     draft = Draft(Catalog("app", []))
     draft_heard(draft, "a", [Sentence(0, 1, text)])
     assert [entry.name for entry in draft.new] == expected
+
+
+def test_menu_paths_and_shortcuts_are_read_from_a_real_recording(graph, tmp_path, cuegraph):
+    """The bundled pack was harvested from the running app, so it says what is true."""
+    cuegraph("video", "add", BUNDLED / "gimp/videos/v12.mp4", "--app", "fresh")
+    suggested = parsed(cuegraph("kg", "suggest", tmp_path / "pack", "--json"))["suggestions"]
+    by_name, truth = {row["name"]: row for row in suggested}, read_pack("gimp").catalog
+    items = [row["name"] for row in suggested if row["type"] == "menu"]
+    assert sum(name in truth for name in items) > 0.8 * len(items) > 40
+    assert by_name["Edit-Copy"]["shortcut"] == "Ctrl+C"
+    assert by_name["New Layer Dialog"]["opened_by"] == "Layer-New Layer"
+    cuegraph("kg", "load", tmp_path / "pack")
+    assert "New Layer Dialog" in [cue.name for cue in load_video(graph, "v12").cues_at(34)]

@@ -228,6 +228,12 @@ def test_demos_follow_their_files_but_never_replace_a_users_video(add, sketch, t
     assert not load_origins(sketch)["v2"].missing
 
 
+def test_kg_load_brings_the_demos_with_their_cues(graph, cuegraph):
+    assert len(parsed(cuegraph("kg", "load", "gimp", "--json"))[0]["videos"]["loaded"]) == 12
+    assert "New Layer Dialog" in [cue.name for cue in load_video(graph, "v12").cues_at(34)]
+    assert parsed(cuegraph("kg", "load", "gimp", "--json"))[0]["videos"]["loaded"] == []
+
+
 def test_the_bundled_sightings_are_those_of_the_bundled_videos():
     videos = demo_videos(BUNDLED / "gimp")
     assert [video.stem for video in videos] == [f"v{n}" for n in range(1, 13)]

@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from kg.catalog import load_catalog
-from kg.concepts import TYPES
+from kg.concepts import KEY_TYPES, TYPES
 from kg.errors import CuegraphError
 from kg.graph import Graph
 from kg.pack import COLUMNS, PACK_FORMAT
@@ -18,11 +18,13 @@ from kg.progress import log, track
 from kg.sheets import join_values, write_sheet
 from tutorials.draft import WINDOWS, Draft, Entry, Evidence
 from tutorials.matching import Matcher
+from tutorials.menu_reading import MenuReader
 from tutorials.merging import ADDS_TO
 from tutorials.sightings import load_sightings
 from tutorials.store import list_videos, load_video
 from tutorials.suggest_heard import draft_heard
 from tutorials.suggest_seen import draft_seen
+from vision.cues import SURE
 from vision.frames import frame_at
 
 PACK_COLUMNS = tuple(column for column in COLUMNS if column not in ("label", "mac", "windows"))
@@ -45,14 +47,17 @@ def suggest(graph: Graph, app: str, target: Path, *, min_times: int = 1, overwri
     ids = [row["id"] for row in list_videos(graph, catalog.app)]
     if not ids:
         raise CuegraphError(f"{catalog.app} has no videos to suggest from. Add some with 'video add'.")
-    draft, matcher, files, speech = Draft(catalog), Matcher(graph, catalog), {}, {}
+    draft, matcher, reader = Draft(catalog), Matcher(graph, catalog), MenuReader()
+    files, speech = {}, {}
     for video_id in track(ids, "Videos"):
         video = load_video(graph, video_id)
         sightings = load_sightings(graph, [video_id]).get(video_id, [])
-        draft_seen(draft, video_id, sightings, matcher.cues(sightings))
         speech[video_id] = video.sentences
         if video.width:
             files[video_id] = Path(video.source)
+        menus = [each for each in sightings if each.kind == "menu" and each.confidence >= SURE]
+        completed = [reader.complete(each, menus, files.get(video_id)) for each in menus]
+        draft_seen(draft, video_id, completed, matcher.cues(sightings))
     # Speech comes second, as it leans on the names that the screen gave.
     for video_id, sentences in speech.items():
         draft_heard(draft, video_id, sentences)
@@ -87,7 +92,9 @@ def _links(entry: Entry) -> dict[str, list[Entry]]:
 
 def _with_targets(chosen: list[Entry], draft: Draft) -> list[Entry]:
     """The entries and all that they link to, so that the sheet is a valid pack. An owner comes before its parts."""
-    entries = chosen + [each for each in draft.known.values() if each.shortcut]
+    # Keys that were only seen come with their menu item, if they are its most frequent reading.
+    entries = [each for each in chosen if each.type not in KEY_TYPES or any(one.said for one in each.evidence)]
+    entries += [each for each in draft.known.values() if each.shortcut]
     included = set(entries)
     for entry in entries:
         targets = {target: None for linked in _links(entry).values() for target in linked if target not in included}

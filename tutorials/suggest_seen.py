@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from tutorials.draft import MODIFIERS, WINDOWS, Draft, Entry, Evidence
 from vision.boxes import Box
-from vision.cues import SURE, Cue, Sighting, Word
+from vision.cues import Cue, Sighting, Word
 
 MIN_WINDOW_SECONDS = 1.0
 OPENS_WITHIN = 4.0
@@ -15,11 +16,15 @@ BUTTONS = frozenset({"OK", "Cancel", "Apply", "Close", "Help", "Reset", "Save", 
 _MODIFIER = "|".join(MODIFIERS)
 _KEY = r"F\d\d?|[A-Z][a-z]{1,9}(?: (?:Up|Down))?|\S"
 _CHORD = re.compile(rf"\(?((?:(?i:{_MODIFIER}) ?\+ ?|[⌘⌃⇧⌥] ?)+)({_KEY})\)?$")
+# An icon before a caption is read as a letter or two; an arrow, a slider's end or a value may follow it.
+_ICON = re.compile(r"^(?:[\W_]+|\w (?=[A-Z])|[^\x00-\x7f]{1,2}\W*(?=[A-Z][a-z])|[A-Z](?=[A-Z][a-z]{3}))+")
+_TAIL = re.compile(r"(?:[\s.,…>\u203a▸▶\u00d7|_\[\]-]|\s[-+]?\d[\d.,]*\s?(?:%|px)?$)+$")
 _LONE_KEY = re.compile(r"F\d\d?|Delete|Del|Home|End|Tab|Insert|Page ?(?:Up|Down)|[A-Z\d+=#|%-]")
 
 
-def draft_seen(draft: Draft, video: str, sightings: Sequence[Sighting], cues: Sequence[Cue]) -> None:
-    chosen = _menus(draft, video, [each for each in sightings if each.kind == "menu" and each.confidence >= SURE])
+def draft_seen(draft: Draft, video: str, menus: Sequence[Sighting], cues: Sequence[Cue]) -> None:
+    """`menus` have their titles and shortcuts: see MenuReader."""
+    chosen = _menus(draft, video, menus, cues)
     for cue in cues:
         title = _caption(_CHORD.sub("", cue.title))
         if cue.type not in (*WINDOWS, "tool") or not (cue.name or title) or not cue.box:
@@ -32,30 +37,41 @@ def draft_seen(draft: Draft, video: str, sightings: Sequence[Sighting], cues: Se
         if not entry.known:
             entry.opened_by.update([item for t, item in chosen if -1 < cue.begin - t < OPENS_WITHIN][-1:])
         if cue.type in WINDOWS:
-            _options(draft, entry, cue, evidence)
+            tools = (each for each in cues if each.type == "tool" and each.begin < cue.end and cue.begin < each.end)
+            _options(draft, entry, cue, evidence, [draft.known[each.name] for each in tools if each.name])
 
 
-def _options(draft: Draft, owner: Entry, cue: Cue, evidence: Evidence) -> None:
-    captions = {word: _caption(word.text) for word in cue.words if not _CHORD.search(word.text)}
+def _options(draft: Draft, owner: Entry, cue: Cue, evidence: Evidence, tools: list[Entry]) -> None:
+    """A window may show the settings of the `tools` in use, which are not its own."""
+    captions = {}
+    for number, line in enumerate(_lines(cue.words)):
+        # The first line is the title or the tabs. What follows "Mode:" is its value.
+        heading = number == 0 and cue.box and line[0].box.y - cue.box.y < 1.5 * line[0].box.height
+        for before, word in () if heading else pairwise([None, *line]):
+            if word and not (before and before.text.endswith(":") and ":" not in word.text):
+                captions[word] = "" if _CHORD.search(word.text) else _caption(word.text)
     for word, caption in captions.items():
         placed = any(word.box.inside(box) > 0.5 for box in cue.options.values())
-        if caption and not placed and caption != _caption(cue.title):
+        of_tool = any(draft.find("option", caption, tool) or draft.find("tool", caption) is tool for tool in tools)
+        if caption and not placed and not of_tool and caption != _caption(cue.title):
             place = replace(evidence, box=_line(word.box, cue.box))
             entry = draft.note("option", caption, place, owner, tuple(captions.values()))
             entry.part = entry.part or ("Button" if caption in BUTTONS else "")
 
 
-def _menus(draft: Draft, video: str, menus: list[Sighting]) -> list[tuple[float, Entry]]:
+def _menus(draft: Draft, video: str, menus: Sequence[Sighting], cues: Sequence[Cue]) -> list[tuple[float, Entry]]:
     """Returns the items that were chosen, each with the time at which its menu closed."""
     chosen = []
     read: list[tuple[Sighting, dict[str, Entry]]] = []
     for menu in sorted(menus, key=lambda menu: (menu.begin, menu.box.x)):
         title = _caption(menu.title)
-        if not title:
+        same = (cue for cue in cues if cue.type == "menu" and cue.begin <= menu.begin < cue.end and not cue.chosen)
+        named = [draft.known[cue.name] for cue in same if cue.name and cue.box and cue.box.iou(menu.box) > 0.7]
+        if not title and not named:
             continue
         evidence = Evidence(video, round((menu.begin + menu.end) / 2, 1), menu.box, seconds=menu.end - menu.begin)
         above = [rows[title] for other, rows in read if other.end > menu.begin and title in rows]
-        parent = above[-1] if above else draft.note("menu", title, evidence)
+        parent = (above + named)[-1] if above or named else draft.note("menu", title, evidence)
         rows = {}
         lines = [(_caption(text), word, keys) for text, word, keys in _rows(menu.words)]
         for caption, word, keys in lines:
@@ -71,34 +87,38 @@ def _menus(draft: Draft, video: str, menus: list[Sighting]) -> list[tuple[float,
     return sorted(chosen, key=lambda each: each[0])
 
 
-def _rows(words: Sequence[Word]) -> list[tuple[str, Word, tuple[list[str], str] | None]]:
-    """Each row's text, its first word, and the modifiers and key at its end."""
+def _lines(words: Sequence[Word]) -> list[list[Word]]:
     lines: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.box.centre[1]):
         if lines and word.box.centre[1] < lines[-1][0].box.bottom:
             lines[-1].append(word)
         else:
             lines.append([word])
+    return [sorted(line, key=lambda word: word.box.x) for line in lines]
+
+
+def _rows(words: Sequence[Word]) -> list[tuple[str, Word, tuple[list[str], str] | None]]:
+    """Each row's text, its first word, and the modifiers and key at its end."""
     rows = []
-    for line in lines:
-        line.sort(key=lambda word: word.box.x)
-        text, keys = " ".join(word.text for word in line), None
-        if chord := _CHORD.search(text):
-            text, keys = text[: chord.start()], (re.findall(_MODIFIER, chord[1], re.IGNORECASE), chord[2])
-        elif len(line) > 1 and _LONE_KEY.fullmatch(line[-1].text):
-            text, keys = text.removesuffix(line[-1].text), ([], line[-1].text)
-        rows.append((text, line[0], keys))
+    for line in _lines(words):
+        first, keys = next((word for word in line if _caption(word.text)), line[0]), None
+        if chord := _CHORD.search(line[-1].text):
+            keys = (re.findall(_MODIFIER, chord[1], re.IGNORECASE), chord[2])
+        elif line[-1] is not first and _LONE_KEY.fullmatch(line[-1].text):
+            keys = ([], line[-1].text)
+        rows.append((_CHORD.sub("", first.text), first, keys))
     return rows
 
 
 def _caption(text: str) -> str:
     """A control's name in a run of text, or nothing for a value, a file's name or a sentence."""
-    text = re.sub(r"^(?:[\W_]+|\w (?=[A-Z]))", "", text.strip()).partition(":")[0]
-    text = re.sub(r"(?:[\s.…>›▸▶×|_-]|\s[-+]?\d[\d.,]*\s?(?:%|px)?$)+$", "", text)  # noqa: RUF001
+    text = _TAIL.sub("", _ICON.sub("", text.strip()).partition(":")[0])
     letters = sum(map(str.isalpha, text))
-    if letters < 2 or letters < len(text) / 2 or text[0].islower() or len(text.split()) > MAX_CAPTION_WORDS:
+    too_short = letters < (3 if text.isascii() else 2) and text not in BUTTONS
+    if too_short or letters < len(text) / 2 or not text[0].isalpha() or text[0].islower():
         return ""
-    return "" if re.search(r"\w\.\w{2,4}\b|[\\@#]", text) or text.count("(") != text.count(")") else text
+    odd = re.search(r'\w\.\w{2,4}\b|[\\@#"\[\]]', text) or text.count("(") != text.count(")")
+    return "" if odd or len(text.split()) > MAX_CAPTION_WORDS else text
 
 
 def _line(word: Box, within: Box | None) -> Box:
