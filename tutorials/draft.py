@@ -72,7 +72,7 @@ class Draft:
                 self._siblings[_family(concept.type), owner] |= dict.fromkeys(keys, entry)
 
     def find(self, kind: str, caption: str, owner: Entry | None = None, apart: tuple[str, ...] = ()) -> Entry | None:
-        """One wrong letter is taken for a misreading, unless both spellings are among those shown together, `apart`."""
+        """A wrong letter or two is a misreading, unless both spellings are among those shown together, `apart`."""
         siblings = self._siblings.get((_family(kind), owner))
         if not siblings:
             return None
@@ -80,8 +80,8 @@ class Draft:
         if key in siblings or len(key) < 5 or kind in KEY_TYPES:
             return siblings.get(key)
         others = {_key(kind, each) for each in apart}
-        digits = re.findall(r"\d", key)
-        alike = (each for each in siblings if OSA.distance(each, key) == 1 and re.findall(r"\d", each) == digits)
+        digits, slips = re.findall(r"\d", key), 1 if len(key) < 12 or not apart else 2
+        alike = (each for each in siblings if OSA.distance(each, key) <= slips and re.findall(r"\d", each) == digits)
         return next((siblings[each] for each in alike if each not in others), None)
 
     def note(

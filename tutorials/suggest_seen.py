@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
 
 from tutorials.draft import MODIFIERS, WINDOWS, Draft, Entry, Evidence
 from vision.boxes import Box
@@ -11,22 +14,31 @@ from vision.cues import Cue, Sighting, Word
 
 MIN_WINDOW_SECONDS = 1.0
 OPENS_WITHIN = 4.0
+SAME_NAME = 85
 MAX_CAPTION_WORDS = 6
-BUTTONS = frozenset({"OK", "Cancel", "Apply", "Close", "Help", "Reset", "Save", "Open", "Export", "Yes", "No", "Done"})
+BUTTONS = frozenset({"OK", "Cancel", "Apply", "Close", "Help", "No", "Done"})  # and whatever is in a line with them
 _MODIFIER = "|".join(MODIFIERS)
 _KEY = r"F\d\d?|[A-Z][a-z]{1,9}(?: (?:Up|Down))?|\S"
 _CHORD = re.compile(rf"\(?((?:(?i:{_MODIFIER}) ?\+ ?|[⌘⌃⇧⌥] ?)+)({_KEY})\)?$")
 # An icon before a caption is read as a letter or two; an arrow, a slider's end or a value may follow it.
 _ICON = re.compile(r"^(?:[\W_]+|\w (?=[A-Z])|[^\x00-\x7f]{1,2}\W*(?=[A-Z][a-z])|[A-Z](?=[A-Z][a-z]{3}))+")
 _TAIL = re.compile(r"(?:[\s.,…>\u203a▸▶\u00d7|_\[\]-]|\s[-+]?\d[\d.,]*\s?(?:%|px)?$)+$")
+# A tab's closing cross, or the name of the open document.
+_AFTER_TITLE = re.compile(r"(?<=[a-z)]) ?[X\u00d7]$| [-\u2013\u2014] .*")
 _LONE_KEY = re.compile(r"F\d\d?|Delete|Del|Home|End|Tab|Insert|Page ?(?:Up|Down)|[A-Z\d+=#|%-]")
+
+
+class _Closed(NamedTuple):
+    t: float
+    items: list[Entry]
+    chosen: Entry | None
 
 
 def draft_seen(draft: Draft, video: str, menus: Sequence[Sighting], cues: Sequence[Cue]) -> None:
     """`menus` have their titles and shortcuts: see MenuReader."""
-    chosen = _menus(draft, video, menus, cues)
+    closed = _menus(draft, video, menus, cues)
     for cue in cues:
-        title = _caption(_CHORD.sub("", cue.title))
+        title = _caption(_CHORD.sub("", _AFTER_TITLE.sub("", cue.title)))
         if cue.type not in (*WINDOWS, "tool") or not (cue.name or title) or not cue.box:
             continue
         if cue.end - cue.begin < MIN_WINDOW_SECONDS:
@@ -35,16 +47,26 @@ def draft_seen(draft: Draft, video: str, menus: Sequence[Sighting], cues: Sequen
         entry = draft.known[cue.name] if cue.name else draft.note(cue.type, title, evidence)
         entry.evidence += [evidence] if cue.name else []
         if not entry.known:
-            entry.opened_by.update([item for t, item in chosen if -1 < cue.begin - t < OPENS_WITHIN][-1:])
+            entry.opened_by.update(_opener(title, [each for each in closed if -1 < cue.begin - each.t < OPENS_WITHIN]))
         if cue.type in WINDOWS:
             tools = (each for each in cues if each.type == "tool" and each.begin < cue.end and cue.begin < each.end)
             _options(draft, entry, cue, evidence, [draft.known[each.name] for each in tools if each.name])
 
 
+def _opener(title: str, closed: list[_Closed]) -> list[Entry]:
+    """An item named like the window, in a menu that has just closed; or else the one that the pointer was on."""
+    items = [item for menu in closed for item in menu.items]
+    named = max(reversed(items), key=lambda item: fuzz.ratio(item.caption, title), default=None)
+    if named and fuzz.ratio(named.caption, title) >= SAME_NAME:
+        return [named]
+    return [menu.chosen for menu in closed if menu.chosen][-1:]
+
+
 def _options(draft: Draft, owner: Entry, cue: Cue, evidence: Evidence, tools: list[Entry]) -> None:
     """A window may show the settings of the `tools` in use, which are not its own."""
-    captions = {}
+    captions, buttons = {}, set[Word]()
     for number, line in enumerate(_lines(cue.words)):
+        buttons.update(line if any(word.text in BUTTONS for word in line) else ())
         # The first line is the title or the tabs. What follows "Mode:" is its value.
         heading = number == 0 and cue.box and line[0].box.y - cue.box.y < 1.5 * line[0].box.height
         for before, word in () if heading else pairwise([None, *line]):
@@ -56,12 +78,11 @@ def _options(draft: Draft, owner: Entry, cue: Cue, evidence: Evidence, tools: li
         if caption and not placed and not of_tool and caption != _caption(cue.title):
             place = replace(evidence, box=_line(word.box, cue.box))
             entry = draft.note("option", caption, place, owner, tuple(captions.values()))
-            entry.part = entry.part or ("Button" if caption in BUTTONS else "")
+            entry.part = entry.part or ("Button" if word in buttons else "")
 
 
-def _menus(draft: Draft, video: str, menus: Sequence[Sighting], cues: Sequence[Cue]) -> list[tuple[float, Entry]]:
-    """Returns the items that were chosen, each with the time at which its menu closed."""
-    chosen = []
+def _menus(draft: Draft, video: str, menus: Sequence[Sighting], cues: Sequence[Cue]) -> list[_Closed]:
+    closed = []
     read: list[tuple[Sighting, dict[str, Entry]]] = []
     for menu in sorted(menus, key=lambda menu: (menu.begin, menu.box.x)):
         title = _caption(menu.title)
@@ -78,13 +99,14 @@ def _menus(draft: Draft, video: str, menus: Sequence[Sighting], cues: Sequence[C
             if caption:
                 place = replace(evidence, box=_line(word.box, menu.box))
                 item = rows[caption] = draft.note("menu", caption, place, parent, tuple(each[0] for each in lines))
+                if word == menu.highlighted and not item.known:
+                    item.spellings[caption] -= 1  # the pointer may hide a letter
                 if keys and not (item.known and item.known.shortcut):
                     item.shortcut[draft.note_keys(*keys, place)] += 1
         read = [*read[-8:], (menu, rows)]
-        if menu.highlighted and menu.chosen_at is not None:
-            picked = _caption(_CHORD.sub("", menu.highlighted.text))
-            chosen += [(menu.end, rows[picked])] if picked in rows else []
-    return sorted(chosen, key=lambda each: each[0])
+        picked = menu.highlighted.text if menu.highlighted and menu.chosen_at is not None else ""
+        closed.append(_Closed(menu.end, list(rows.values()), rows.get(_caption(_CHORD.sub("", picked)))))
+    return sorted(closed, key=lambda each: each.t)
 
 
 def _lines(words: Sequence[Word]) -> list[list[Word]]:
