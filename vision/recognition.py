@@ -81,7 +81,17 @@ class Recogniser:
             scores = self._panel_scores(sighting, top, {} if holds_settings else evidence)
             scores |= {name: scores.get(name, 0) + 0.9 for name in self._settings if holds_settings}
         scores = {name: s - OTHER_KIND * (self._catalog[name].type != sighting.kind) for name, s in scores.items()}
-        return self._cue(sighting, scores, evidence, LEAST_SCORE)
+        return self._cue(sighting, self._specialised(scores, evidence), evidence, LEAST_SCORE)
+
+    def _specialised(self, scores: Scores, evidence: Mapping[str, Evidence]) -> Scores:
+        """A page of a dialog or panel is a kind of it, and wins if its own options show."""
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best is None:
+            return scores
+        shared = evidence[best].lines if best in evidence else 0
+        kinds = [kind.name for kind in self._catalog.sources(best, "is_a") if kind.name in evidence]
+        page = max(kinds, key=lambda name: evidence[name].weight, default=None)
+        return {page: scores[best]} if page and evidence[page].lines >= shared + 2 else scores
 
     def _dialog_scores(self, sighting: Sighting, top: Sequence[Word], evidence: Mapping[str, Evidence]) -> Scores:
         """The title decides. Options choose among dialogs that share it, but never outweigh another title."""
@@ -92,6 +102,10 @@ class Recogniser:
                 for name, score in self._windows.titled(word.text).items():
                     if name in evidence and evidence[name].lines >= 2 and (word in top or evidence[name].weight > 1.5):
                         scores[name] = 0.8 * score
+        if not scores:
+            # The pointer may hide a letter or two of the title.
+            near = self._windows.nearly_titled(sighting.title)
+            scores = {name: 0.6 for name in near if name in evidence and evidence[name].weight >= 2.5}
         if not scores and self._is_untitled(sighting, top):
             scores = {name: 0.5 for name, found in evidence.items() if found.weight >= 1.5 and found.lines >= 3}
         if not scores and sighting.confidence >= SURE:

@@ -36,7 +36,6 @@ class Eye:
             things.append(Detection("dialog", whole, 0.0))  # it counts only if its title is a known one
         sightings = [self.read(image, thing, covers(thing, things), thorough=True) for thing in things]
         tools = [self.tool(image, thing.box) for thing in things if thing.kind == "toolbox"]
-        tools = tools or [_tool(image, each) for each in found if each.kind == "tool" and each.confidence >= SURE]
         return sightings + sorted(filter(None, tools), key=lambda tool: -tool.confidence)[:1]
 
     def find(self, image: Pixels) -> list[Detection]:

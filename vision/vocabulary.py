@@ -59,6 +59,10 @@ class Phrases:
                     found[name] = max(found.get(name, 0), weight - 0.06 * slips)
         return found
 
+    def resembling(self, text: str) -> set[str]:
+        near = process.extract(fold(text), self._keys, scorer=Levenshtein.normalized_similarity, score_cutoff=0.78)
+        return {name for key, _, _ in near for name in self.concepts[key]}
+
     def best(self, readings: Iterable[tuple[str, float]]) -> dict[str, float]:
         found: dict[str, float] = {}
         for text, trust in readings:
@@ -98,6 +102,9 @@ class Vocabulary:
     def titled(self, title: str) -> dict[str, float]:
         """The concepts that may have this title, each from 0 to 1."""
         return self._titles.best(_title_readings(title))
+
+    def nearly_titled(self, title: str) -> set[str]:
+        return self._titles.resembling(title)
 
     def shortened_to(self, title: str) -> dict[str, float]:
         """The panels whose name begins like this: a tab may have room for one word only."""
