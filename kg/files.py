@@ -1,7 +1,6 @@
 """Reading users' text files, and writing files whole or not at all."""
 
-import os
-import tempfile
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,18 +32,18 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch file, readable by the user alone, that takes the place of `path` on success."""
+def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
+    """Yield a scratch file that takes the place of `path` on success."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.stem}-", suffix=path.suffix)
-    os.close(handle)
+    scratch = path.with_name(f".{path.stem[:40]}-{secrets.token_hex(4)}{path.suffix}")
+    scratch.touch(mode, exist_ok=False)
     try:
-        yield Path(name)
-        os.replace(name, path)
+        yield scratch
+        scratch.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        scratch.unlink(missing_ok=True)
 
 
 def write_private(path: Path, text: str) -> None:
-    with replacing(path) as scratch:
+    with replacing(path, 0o600) as scratch:
         scratch.write_text(text, encoding="utf-8")

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from kg.errors import CuegraphError
 from kg.files import replacing
-from kg.progress import log, track
+from kg.hub import download
+from kg.progress import track
 from kg.settings import download_folder
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -69,16 +70,8 @@ def _fetch(name: str, sha256: str) -> bytes:
     path = download_folder() / "minilm" / Path(name).name
     if path.is_file() and hashlib.sha256(data := path.read_bytes()).hexdigest() == sha256:
         return data
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    from huggingface_hub import hf_hub_download
-
-    log.info("Fetching %s of %s", name, REPOSITORY)
     remedy = f"Check the network and try again, or put the file at {path}"
-    try:
-        data = Path(hf_hub_download(REPOSITORY, name, token=False)).read_bytes()
-    except Exception as error:  # the client raises its HTTP library's errors as well as its own
-        raise CuegraphError(f"Cannot fetch {name} of {REPOSITORY} ({type(error).__name__}). {remedy}") from error
+    data = download(REPOSITORY, name, remedy).read_bytes()
     if hashlib.sha256(data).hexdigest() != sha256:
         raise CuegraphError(f"{name} of {REPOSITORY} does not have the SHA-256 sum {sha256}. {remedy}")
     with replacing(path) as scratch:

@@ -1,13 +1,18 @@
 """DeepWalk (Perozzi et al., 2014) and node2vec (Grover and Leskovec, 2016) on torch-geometric."""
 
+import warnings
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch_geometric.nn import MetaPath2Vec
 
 from kg.concepts import Catalog
 from kg.progress import track
+
+# Importing PyG makes torch warn about PyG's own use of torch.jit, which users can do nothing about.
+with warnings.catch_warnings(action="ignore", category=FutureWarning):
+    from torch_geometric.nn import MetaPath2Vec
 
 EDGE = ("concept", "linked", "concept")
 # (p, q): a low q sends node2vec's walks outwards, across menus, dialogs and their options.

@@ -175,3 +175,33 @@ def eval_(app: str | None, split: str, model: str | None, baselines: bool, as_js
     if result["videos_in_training"]:
         click.echo(f"The model was trained on {len(result['videos_in_training'])} of these videos.", err=True)
     report(result, as_json, display.evaluation_lines)
+
+
+@qa.command()
+@click.option("--app", help="Only this app.")
+@click.option("--seeds", type=click.IntRange(1), default=1, show_default=True, help="Runs of each row to average.")
+@click.option("--epochs", type=click.IntRange(1), help="Passes over the questions.")
+@click.option(
+    "--truth",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of videos' true cues, as STEM.json. Beside each video is always tried.",
+)
+@click.option(
+    "--output", type=click.Path(file_okay=False, path_type=Path), help="Where runs are kept.  [default: the home]"
+)
+@json_option
+def reproduce(
+    app: str | None, seeds: int, epochs: int | None, truth: tuple[Path], output: Path | None, as_json: bool
+) -> None:
+    """Train every model of the paper, and print its tables beside ours. Resumes where it stopped.
+
+    Example: qa reproduce --truth tools/evaluation/truth
+    """
+    from kg.catalog import choose_app
+    from qa.paper.reproduction import reproduce_all
+
+    graph = open_graph()
+    folder = output or graph.settings.home / "reproduce"
+    result = reproduce_all(graph, folder, list(truth), seeds, epochs, app and choose_app(graph, app))
+    report(result, as_json, display.reproduction_lines)

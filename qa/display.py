@@ -64,7 +64,9 @@ def answer_lines(result: dict[str, Any]) -> Iterator[str]:
 
 def metrics_table(rows: dict[str, dict[str, Any]]) -> list[str]:
     def cell(metrics: dict[str, Any], key: str) -> str:
-        return format(metrics[key], {"questions": ",", "mean_rank": ".1f"}.get(key, ".3f")) if key in metrics else "-"
+        return (
+            format(metrics[key], {"questions": ",.0f", "mean_rank": ".1f"}.get(key, ".3f")) if key in metrics else "-"
+        )
 
     body = ((title, *(cell(metrics, key) for key in METRIC_TITLES)) for title, metrics in rows.items())
     return table([("", *METRIC_TITLES.values()), *body])
@@ -79,6 +81,34 @@ def evaluation_lines(result: dict[str, Any]) -> Iterator[str]:
         yield f"Calibration error: {result['calibration_error']:.3f}. Wrongly refused: {result['wrongly_refused']:.3f}"
     if result["unanswerable"]:
         yield f"Refused, of {result['unanswerable']} unanswerable questions: {result['rightly_refused']:.3f}"
+
+
+def reproduction_lines(result: dict[str, Any]) -> Iterator[str]:
+    for app, split in dict.fromkeys((row["app"], row["split"]) for row in result["rows"]):
+        rows = [row for row in result["rows"] if row["app"] == app]
+        framed = "true cues" in rows[0]["ours"]
+        cues = "trained on true cues, tested on predicted ones" if framed else "only the rows that need no frames"
+        yield f"\nTables 5 and 7 on {app}, split {split}: {cues}. Mean of {result['seeds']} seeds."
+        metrics = {}
+        for row in rows:
+            metrics[row["name"]] = row["ours"]["all"]
+            if row["paper"]:
+                metrics[f"  paper's {row['name']}, on PsTuts test"] = row["paper"]
+        yield from metrics_table(metrics)
+        if framed:
+            yield f"\nTable 6 on {app}: R@1 by how right the predicted cues are."
+            yield from table(
+                (row["name"], quality, _accuracy(row["ours"].get(quality)), f"paper {paper:.3f}" if paper else "")
+                for row in rows
+                if row["paper_by_cues"]
+                for quality, paper in (row["paper_by_cues"] | {"true cues": None}).items()
+            )
+    if result["plot"]:
+        yield f"\nFigure 7: {result['plot']}"
+
+
+def _accuracy(metrics: dict[str, float] | None) -> str:
+    return f"{metrics['r@1']:.3f} of {metrics['questions']:.0f} questions" if metrics else "no questions"
 
 
 def _shown(concept: dict[str, Any]) -> str:

@@ -22,6 +22,7 @@ FILLER = frozenset(
     )
 )
 FILLER_WEIGHT = 0.03
+NUMBER_WEIGHT = 0.2
 
 
 class Channel(IntEnum):
@@ -66,6 +67,8 @@ class Lexicon:
             term: FILLER_WEIGHT if term in FILLER else math.log((self.size + 20) / count) / math.log(self.size + 20)
             for term, count in counts.items()
         }
+        # A number in speech is nearly always a value, not the key or the menu item of that name.
+        self.weight |= {term: NUMBER_WEIGHT for term in counts if term.isdecimal()}
         self._documents = Postings(documents, self.weight)
         phrases = list(self.index.concepts)
         self._phrases = Postings(phrases, self.weight)

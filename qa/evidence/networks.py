@@ -36,31 +36,33 @@ class Guesser(nn.Module):
 class Scorer(nn.Module):
     """Weighs each candidate's evidence in the light of what is asked, then looks again knowing its rivals."""
 
-    def __init__(self, features: int, facts: int, hidden: int = 96, dropout: float = 0.1) -> None:
+    def __init__(self, features: int, facts: int, hidden: int = 64, dropout: float = 0.25) -> None:
         super().__init__()
         self.context = nn.Sequential(nn.Linear(facts, hidden), nn.GELU(), nn.Linear(hidden, 2 * hidden))
         self.first = nn.Linear(features, hidden)
         self.second = nn.Linear(hidden, hidden)
         self.first_score = nn.Linear(hidden, 1)
-        self.rivals = nn.Sequential(nn.Dropout(dropout), nn.Linear(2 * hidden + facts, 2 * hidden))
+        self.rivals = nn.Linear(2 * hidden + facts, 2 * hidden)
         self.final_score = nn.Linear(hidden, 1)
         self.no_answer = nn.Sequential(nn.Linear(2 * hidden + facts, hidden // 2), nn.GELU(), nn.Linear(hidden // 2, 1))
         self.dropout = dropout
 
     def forward(self, features: Tensor, facts: Tensor, present: Tensor) -> Tensor:
         """Logits [B, N + 1]; the last is for "no answer". `present` is 0 where a short list is padded."""
-        if self.training:
-            # Dropping a feature for a whole question costs far less than dropping it for each candidate.
-            features = features * nn.functional.dropout(torch.ones_like(features[:, :1]), self.dropout)
+        features, facts = self._thinned(features), nn.functional.dropout(facts, self.dropout, self.training)
         absent = (present - 1) * 1e4
         scale, shift = self.context(facts).unsqueeze(1).chunk(2, dim=2)
-        hidden = self.second((self.first(features) * (1 + scale) + shift).relu()).relu()  # [B, N, hidden]
+        hidden = self.second(self._thinned((self.first(features) * (1 + scale) + shift).relu())).relu()  # [B, N, hidden]
         first = self.first_score(hidden).squeeze(2) + absent
         leaders = torch.stack([first.softmax(dim=1), (first / 3).softmax(dim=1)], dim=1) @ hidden
         summary = torch.cat([leaders.flatten(1), facts], dim=1)
         scale, shift = self.rivals(summary).unsqueeze(1).chunk(2, dim=2)
         final = first + self.final_score((hidden * (1 + scale) + shift).relu()).squeeze(2)
         return torch.cat([final, self.no_answer(summary)], dim=1)
+
+    def _thinned(self, values: Tensor) -> Tensor:
+        """Dropout with one mask for all of a question's candidates, which costs far less than one for each."""
+        return values * nn.functional.dropout(torch.ones_like(values[:, :1]), self.dropout) if self.training else values
 
 
 class Ensemble(nn.Module):

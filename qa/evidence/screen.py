@@ -56,7 +56,7 @@ def read_screen(query: Query, words: Sequence[str], catalog: Catalog) -> tuple[d
         for name, box in cue.options.items():
             note("located", name, 1)
             note("placed", name, nearness(place, box, cue.box or frame))
-    pointed = pointed_at(query)
+    pointed = pointed_at(query, catalog)
     for depth, name in enumerate(pointed):
         note("pointed", name, 0.5**depth)
     facts = [bool(video.cues), place != (None, None), query.box is not None, pointed[:1] == [None]]
@@ -65,7 +65,7 @@ def read_screen(query: Query, words: Sequence[str], catalog: Catalog) -> tuple[d
     return rows, [float(fact) for fact in facts]
 
 
-def pointed_at(query: Query) -> list[str | None]:
+def pointed_at(query: Query, catalog: Catalog) -> list[str | None]:
     """What lies under the viewer's point or box, innermost first: an option, then the dialog or panel that holds it."""
     if query.box is None:
         return []
@@ -81,7 +81,8 @@ def pointed_at(query: Query) -> list[str | None]:
     # Menus are drawn over dialogs, and dialogs over the rest.
     top = min(under, key=lambda cue: ({"menu": 0, "dialog": 1}.get(cue.type, 2), _area(cue.box)))
     options = [name for name, box in top.options.items() if holds(box, box[3] // 2) and width * height < 6 * _area(box)]
-    return [*sorted(options, key=lambda name: _area(top.options[name]))[:1], top.name]
+    known = sorted((name for name in options if name in catalog), key=lambda name: _area(top.options[name]))
+    return [*known[:1], top.name]
 
 
 def _area(box: Box | None) -> int:

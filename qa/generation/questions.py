@@ -21,6 +21,7 @@ PLACES = {
 PART_NAMES = {"menu": "menu item", "confirm": "button", "cancel": "button", "list": "dropdown"}
 # How often a question that has no answer is kept, such as one for a shortcut that does not exist.
 UNANSWERED_SHARE = 0.35
+SILENT_SHARE = 0.12
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,14 @@ class QuestionMaker:
         mentions = {video.id: self._linker.link(video) for video in videos}
         examples = []
         for video in random.choices(videos, k=count):
-            t = round(random.uniform(0, video.duration), 1)
+            t = random.uniform(0, video.duration)
             sentence = video.sentence_at(t)
             said = [] if sentence is None else [self._catalog[name] for name in mentions[video.id][sentence]]
-            shown = [cue for cue in video.cues_at(t) if cue.name]
+            shown = [cue for cue in video.cues_at(t) if cue.name in self._catalog]
             near = said + [self._catalog[cue.name] for cue in shown if cue.name]
             subject = random.choice(near if near and random.random() < 0.4 else self._concepts)
             groups = [
-                (6, self._of_screen(video, shown)),
+                (6, self._of_screen(video, shown, mentions[video.id])),
                 (2, self._of_places(video, shown)),
                 (1, (Idea("used", each.name, {"part": _part(each)}) for each in said if each.type != "action")),
                 (3, self._of_graph(subject)),
@@ -71,10 +72,12 @@ class QuestionMaker:
             previous = idea.previous or (random.choice(near or [subject]).name if stands_alone else None)
             text = as_typed(worded("ask", idea.family, random, **idea.slots), random)
             heard = idea.video or video
+            if video.cues and idea.family != "used" and random.random() < SILENT_SHARE:
+                heard = replace(heard, sentences=(), vectors=None)
             examples.append(Example(Query(text, heard, t, heard.sentence_at(t), previous, idea.box), idea.answer))
         return examples
 
-    def _of_screen(self, video: Video, shown: list[Shown]) -> Iterator[Idea]:
+    def _of_screen(self, video: Video, shown: list[Shown], mentions: list[list[str]]) -> Iterator[Idea]:
         latest = {cue.type: self._catalog[cue.name] for cue in shown if cue.name}
         if dialog := latest.get("dialog"):
             yield from [Idea("dialog", dialog.name)] * 2
@@ -83,7 +86,8 @@ class QuestionMaker:
             # A dialog that the pack lacks must not be taken for another.
             cues = tuple(replace(cue, name=None, options={}) if dialog.name == cue.name else cue for cue in video.cues)
             cues = tuple(cue for cue in cues if cue.name not in dialog.opened_by)
-            yield Idea("dialog", None, video=replace(video, cues=cues, sentences=(), vectors=None))
+            if not any(dialog.name in names or set(dialog.opened_by) & set(names) for names in mentions):
+                yield Idea("dialog", None, video=replace(video, cues=cues))
         if tool := latest.get("tool"):
             yield Idea("tool", tool.name)
             yield Idea("tool_keys", self._keys(tool))
@@ -111,7 +115,7 @@ class QuestionMaker:
             x, y, width, height = random.choice(boxes)
             point = (x + random.randrange(width + 1), y + random.randrange(height + 1), 0, 0)
             t = max(cue.begin for cue in shown)
-            if names := pointed_at(Query("", replace(video, cues=tuple(shown)), t, None, box=point)):
+            if names := pointed_at(Query("", replace(video, cues=tuple(shown)), t, None, box=point), self._catalog):
                 yield Idea("pointed", names[0], box=point)
 
     def _of_graph(self, concept: Concept) -> Iterator[Idea]:

@@ -1,6 +1,6 @@
 """The settings of the paper's network, and turning questions into its inputs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, Literal
@@ -15,7 +15,7 @@ STREAMS = ("tool", "dialog", "panel")
 CUES_PER_STREAM = 4
 MIN_WORDS, MAX_WORDS = 5, 50
 FRAME_FEATURES = 512
-FrameFeatures = Callable[[Video], Floats]
+FrameFeatures = Mapping[str, Floats]  # by video: [sentences, FRAME_FEATURES]
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class InputMaker:
         self._settings = settings
         self._words = {word: row for row, word in enumerate(words, 1)}
         self._cues = {name: row for row, name in enumerate(answers, 1)}
-        self._frames = frames
+        self._frames = frames or {}
 
     def __call__(self, queries: Sequence[Query]) -> dict[str, NDArray[Any]]:
         steps = 2 * self._settings.window + 1
@@ -74,8 +74,8 @@ class InputMaker:
                     window[row, step] = texts.setdefault(video.sentences[index].text, len(texts))
                 if (spoken or now) and video.cues:
                     cues[row, step] = self._cue_rows(video, query.t if now else video.time_of(index))
-                if spoken and self._frames:
-                    frames[row, step] = self._frames(video)[index]
+                if spoken and video.id in self._frames:
+                    frames[row, step] = self._frames[video.id][index]
         questions, sentences = self._padded([query.text for query in queries]), self._padded(list(texts))
         return {"questions": questions, "sentences": sentences, "window": window, "cues": cues, "frames": frames}
 

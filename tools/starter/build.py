@@ -1,6 +1,7 @@
 """Rebuild packs/starter/model.safetensors: python -m tools.starter.build"""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -10,7 +11,9 @@ from kg.concepts import Catalog
 from kg.pack import bundled_packs, read_pack
 from kg.progress import log
 from kg.settings import Settings
+from kg.text_encoder import text_encoder
 from qa.evidence.features import Collector
+from qa.evidence.pool import Pool, concept_text
 from qa.evidence.training import Lesson, read_lessons, train_starter
 from qa.generation.imagining import as_recognised, staged
 from qa.generation.questions import QuestionMaker
@@ -23,33 +26,58 @@ from tools.starter.corpus import Tutorial, read_tutorials
 from tutorials.store import with_vectors
 from tutorials.video import Video
 
-GENERATED_ON_TUTORIALS, GENERATED_ON_IMAGINED = 2000, 1200
+GENERATED_FOR_EACH_TUTORIAL, GENERATED_ON_IMAGINED = 30, 1200
+TUTORIALS_FOR_A_SMALL_PACK = 2
 
 
-def written_examples(tutorial: Tutorial, video: Video, random: Random) -> list[Example]:
-    """Each question is asked of the video with its screen, and again with as much of it as vision might leave."""
+def written_examples(tutorial: Tutorial, video: Video, random: Random, one_wording: bool = False) -> list[Example]:
     examples = []
-    for variant in (video, as_recognised(video, random, miss=random.choice([0.2, 1, 1]))):
-        for asked in tutorial.questions:
-            spoken = video.sentences[asked.sentence]
-            for wording in asked.wordings:
-                t = spoken.begin + random.uniform(0.4, 1) * (spoken.end - spoken.begin)
-                previous = asked.before if asked.is_follow_up or random.random() < 0.4 else None
-                text = as_typed(wording.rstrip("?"), random) if random.random() < 0.3 else wording
-                examples.append(Example(Query(text, variant, t, asked.sentence, previous), asked.answer))
+    for asked in tutorial.questions:
+        spoken = video.sentences[asked.sentence]
+        for wording in random.sample(asked.wordings, 1) if one_wording else asked.wordings:
+            t = spoken.begin + random.uniform(0.4, 1) * (spoken.end - spoken.begin)
+            previous = asked.before if asked.is_follow_up or random.random() < 0.4 else None
+            text = as_typed(wording.rstrip("?"), random) if random.random() < 0.3 else wording
+            examples.append(Example(Query(text, video, t, asked.sentence, previous), asked.answer))
     return examples
 
 
+def small_pack(catalog: Catalog, tutorials: list[Tutorial], random: Random) -> Catalog:
+    """What someone might type up for a few videos: only what they use, perhaps with no descriptions or aliases."""
+    names = {name for each in tutorials for step in each.steps for name in step.shown}
+    names |= {asked.answer for each in tutorials for asked in each.questions if asked.answer}
+    share = random.choice([0, 0.3, 1])
+    names |= {child.name for name in sorted(names) for child in catalog.children(name) if random.random() < share}
+    while linked := {target for name in names for _, target in catalog[name].links()} - names:
+        names |= linked
+    bare = random.choice([{}, {"aliases": ()}, {"aliases": (), "description": ""}])
+    return Catalog(catalog.app, (replace(catalog[name], **bare) for name in names))  # type: ignore[arg-type]
+
+
 def lessons_for(catalog: Catalog, random: Random) -> list[Lesson]:
+    """Each question is asked three times: with the screen, with little or none of it, and against a small pack."""
     tutorials = read_tutorials(catalog)
     videos = with_vectors(
         [staged(f"{catalog.app} {n}", each.title, each.steps, catalog, random) for n, each in enumerate(tutorials)]
     )
-    examples = [each for pair in zip(tutorials, videos, strict=True) for each in written_examples(*pair, random)]
+    pairs = list(zip(tutorials, videos, strict=True))
+    examples = generate_examples(Library(catalog, {}, []), GENERATED_ON_IMAGINED, random)
     seen = [as_recognised(video, random, miss=0.05) for video in videos]
-    examples += QuestionMaker(catalog, random).about(seen, GENERATED_ON_TUTORIALS)
-    examples += generate_examples(Library(catalog, {}, []), GENERATED_ON_IMAGINED, random)
-    return read_lessons(Collector(prepare_pool(catalog, Settings.from_environment().home)), examples)
+    examples += QuestionMaker(catalog, random).about(seen, GENERATED_FOR_EACH_TUTORIAL * len(seen))
+    for tutorial, video in pairs:
+        examples += written_examples(tutorial, video, random)
+        examples += written_examples(tutorial, as_recognised(video, random, random.choice([0.3, 1, 1])), random, True)
+    lessons = read_lessons(Collector(prepare_pool(catalog, Settings.from_environment().home)), examples)
+    for start in range(0, len(pairs), TUTORIALS_FOR_A_SMALL_PACK):
+        few = pairs[start : start + TUTORIALS_FOR_A_SMALL_PACK]
+        small = small_pack(catalog, [tutorial for tutorial, _ in few], random)
+        seen = [as_recognised(video, random, random.choice([0, 0, 0.1, 1])) for _, video in few]
+        examples = QuestionMaker(small, random).about(seen, GENERATED_FOR_EACH_TUTORIAL)
+        for (tutorial, _), video in zip(few, seen, strict=True):
+            examples += written_examples(tutorial, video, random, one_wording=True)
+        pool = Pool(small, text_encoder().encode([concept_text(concept) for concept in small]))
+        lessons += read_lessons(Collector(pool), examples)
+    return lessons
 
 
 @click.command()
@@ -63,7 +91,6 @@ def main(seed: int, output: Path) -> None:
     lessons = [lesson for catalog in catalogs for lesson in lessons_for(catalog, random)]
     log.info("Training on %d questions", len(lessons))
     train_starter(lessons, seed).save(output)
-    output.chmod(0o644)
 
 
 if __name__ == "__main__":

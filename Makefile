@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints constraints.txt --editable
+
+.PHONY: demo test install install-all
+
+demo: install
+	$(BIN)/cuegraph kg load
+	printf '%s\n' 'What is this dialog?' 'Is there a shortcut for that?' | $(BIN)/cuegraph ask --video v12 --t 34
+
+test: install-all
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+install: .venv/installed
+install-all: .venv/installed-all
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) .
+	touch $@
+
+.venv/installed-all: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) '.[train,speech,cluster,ogm,dev]'
+	touch $@

@@ -1,0 +1,33 @@
+"""Where dual attention looks for one question, as in the paper's Figure 7."""
+
+import textwrap
+from pathlib import Path
+
+import torch
+from matplotlib.figure import Figure
+
+from qa.library import Example
+from qa.paper.inputs import STREAMS
+from qa.paper.training import TrainedNetwork
+
+
+def plot_attention(network: TrainedNetwork, example: Example, path: Path) -> None:
+    query, reach = example.query, network.network.settings.window
+    with torch.no_grad():
+        scores, weights = network.network.attend(**network.tensors([query]))
+    sentences = query.video.sentences
+    indices = range((query.sentence or 0) - reach, (query.sentence or 0) + reach + 1)
+    said = [f"s{at}: {sentences[at].text}" if 0 <= at < len(sentences) else "(no sentence)" for at in indices]
+    shown = query.video.cues_at(query.t)
+    cues = [f"{kind}: {', '.join(c.name for c in shown if c.type == kind and c.name) or 'none'}" for kind in STREAMS]
+    figure = Figure(figsize=(9, 5.5), layout="constrained")
+    for axes, kind, labels in zip(
+        figure.subplots(2, height_ratios=[5, 3]), ("temporal", "spatial"), (said, cues), strict=True
+    ):
+        axes.barh(range(len(labels)), weights[kind][0].tolist())
+        axes.set_yticks(range(len(labels)), [textwrap.fill(label, 62) for label in labels], parse_math=False, size=9)
+        axes.set(xlim=(0, 1), title=f"{kind.capitalize()} attention")
+        axes.invert_yaxis()
+    predicted = network.answers[int(scores.argmax())]
+    figure.suptitle(f"Q: {query.text}\nAnswer: {example.answer}.  Predicted: {predicted}", parse_math=False)
+    figure.savefig(path, dpi=100)

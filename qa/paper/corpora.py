@@ -1,0 +1,67 @@
+"""What the paper's experiments are trained and measured on."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING
+
+from kg.concepts import Catalog
+from qa.library import Example, Library
+from qa.paper.training import Vocabulary
+from qa.query import Floats
+from tutorials.video import Shown, Video
+
+if TYPE_CHECKING:
+    from kg.graph import Graph
+
+GENERATED_QUESTIONS = 2000
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`truth` holds the videos with their true cues, and is empty for an app whose videos have no frames."""
+
+    catalog: Catalog
+    split: str
+    training: list[Example]
+    testing: list[Example]
+    vocabulary: Vocabulary
+    graph_vectors: dict[str, Floats]
+    truth: dict[str, Video] = field(default_factory=dict)
+    frames: dict[str, Floats] = field(default_factory=dict)
+
+
+def load_corpus(graph: "Graph", app: str, split: str, truth_folders: list[Path]) -> Corpus:
+    """Where there are frames, training sees true cues and testing sees the predicted ones in the graph."""
+    from kg.embeddings import METHODS, load_embeddings
+    from qa.generation.questions import QuestionMaker
+    from qa.paper.frames import frame_features
+
+    library = Library.load(graph, app)
+    catalog, part = library.catalog, library.training_part()
+    testing = [each for each in replace(library, questions=library.split(split)).examples() if each.answer]
+    truth = {key: found for key, video in library.videos.items() if (found := _with_true_cues(video, truth_folders))}
+    generated = []
+    if all(each.query.video.id in truth for each in testing):
+        part = replace(part, videos={key: truth.get(key, video) for key, video in part.videos.items()})
+        # A few recordings have too few labelled questions to train a network from nothing.
+        generated = QuestionMaker(catalog, Random(0)).about(list(part.videos.values()), GENERATED_QUESTIONS)
+    else:
+        truth = {}
+    # The paper's network has no input for an earlier answer or a pointer.
+    training = [each for each in part.examples() + generated if each.answer and not each.query.box]
+    vectors = {method: load_embeddings(graph, catalog, method) for method in METHODS}
+    vocabulary = Vocabulary.build(catalog, training)
+    frames = frame_features(truth.values()) if truth else {}
+    return Corpus(catalog, split, training, testing, vocabulary, vectors, truth, frames)
+
+
+def _with_true_cues(video: Video, folders: list[Path]) -> Video | None:
+    from vision.truth import read_recordings
+
+    source = Path(video.source)
+    for folder in (source.parent, *folders) if video.width else ():
+        if (folder / f"{source.stem}.json").is_file():
+            cues = read_recordings([source], folder)[0].cues
+            return replace(video, cues=tuple(Shown(c.type, c.name, c.begin, c.end, c.box) for c in cues if c.name))
+    return None
