@@ -39,11 +39,11 @@ class Phrases:
 
     def __init__(self, entries: Iterable[tuple[str, str, float]]) -> None:
         self.concepts: dict[str, dict[str, float]] = defaultdict(dict)
-        self._short_words: dict[str, list[str]] = {}
+        self._acronyms: dict[str, list[str]] = {}
         for phrase, name, weight in entries:
             if key := fold(phrase):
                 self.concepts[key][name] = max(weight, self.concepts[key].get(name, 0))
-                self._short_words[key] = [fold(word) for word in phrase.split()[1:] if len(word) <= 4]
+                self._acronyms[key] = [fold(word) for word in phrase.split() if len(word) < 4 or word.isupper()]
         self._keys = list(self.concepts)
 
     def find(self, text: str) -> dict[str, float]:
@@ -54,7 +54,7 @@ class Phrases:
         near = process.extract(key, self._keys, scorer=Levenshtein.distance, score_cutoff=_slips(len(key)), limit=5)
         for other, slips, _ in near:
             # One letter is all the difference between "Export as PNG" and "Export as PNM".
-            if all(word in key for word in self._short_words[other]):
+            if all(word in key for word in self._acronyms[other]):
                 for name, weight in self.concepts[other].items():
                     found[name] = max(found.get(name, 0), weight - 0.06 * slips)
         return found
