@@ -35,9 +35,8 @@ def correct(graph: Graph, video: str, t: float | str, question: str, answer: str
 
     def work(transaction: Transaction, found: Video) -> Record:
         name = None if answer is None else load_catalog(transaction, found.app).find(answer).name
-        key, stored = _key(found, seconds, text), list_corrections(transaction, video)
-        # The video may have been replaced by a shorter one since.
-        same = [each for each in stored if _key(found, min(each["t"], found.duration), each["question"]) == key]
+        stored = list_corrections(transaction, video)
+        same = [each for each in stored if words(each["question"]) == words(text) and _near(found, each["t"], seconds)]
         if not same and len(stored) >= MAX_CORRECTIONS_PER_VIDEO:
             raise CuegraphError(f"Video {video!r} has {len(stored):,} corrections, which is the limit. Remove some.")
         number = (
@@ -45,7 +44,7 @@ def correct(graph: Graph, video: str, t: float | str, question: str, answer: str
         )
         place = {"video": video, "t": seconds, "sentence": found.sentence_at(seconds)}
         transaction.write("correction_write", number=number, text=text, answer=name, follows=follows, **place)
-        transaction.write("unanswered_delete", video=video, key=key)
+        transaction.write("unanswered_delete", video=video, key=_key(found, seconds, text))
         return next(each for each in list_corrections(transaction, video) if each["number"] == number)
 
     return _locked(graph, video, work)
@@ -83,6 +82,13 @@ def dismiss_unanswered(graph: Graph, video: str, key: str) -> bool:
     """Returns whether there was one."""
     rows = _locked(graph, video, lambda transaction, _: transaction.write("unanswered_delete", video=video, key=key))
     return bool(rows[0]["found"])
+
+
+def _near(video: Video, stored: float, t: float) -> bool:
+    """Whether a correction made at `stored` holds at `t`. The video may have been replaced by a shorter one since."""
+    if not video.sentences:
+        return abs(stored - t) <= SILENT_MOMENT
+    return stored <= video.duration and video.sentence_at(stored) == video.sentence_at(t)
 
 
 def _key(video: Video, t: float, question: str) -> str:

@@ -21,6 +21,7 @@ PLAYABLE = {
 }
 MAX_SIDE = 2560
 FRAMES_PER_SECOND = 30
+SAMPLE_RATE = 48_000
 TICK = Fraction(1, 1000)
 Packets = Iterator[Any]
 
@@ -104,7 +105,7 @@ def _encoded(source: Path, size: tuple[int, int], output: OutputContainer) -> Pa
 
 def _sound(container: InputContainer, output: OutputContainer) -> Packets:
     track = next(each for each in container.streams.audio if each.codec_context)
-    stream = output.add_stream("aac", 48_000, layout="stereo")
+    stream = output.add_stream("aac", SAMPLE_RATE, layout="stereo")
 
     def packets() -> Packets:
         # The filter fills gaps and a late start with silence, which keeps speech in step with the picture.
@@ -112,9 +113,10 @@ def _sound(container: InputContainer, output: OutputContainer) -> Packets:
         graph.link_nodes(
             graph.add_abuffer(template=track),
             graph.add("asetpts", f"PTS-({origin(container)})/TB"),
-            graph.add("aresample", "48000:async=1:first_pts=0"),
+            graph.add("aresample", f"{SAMPLE_RATE}:async=1:first_pts=0"),
             graph.add("abuffersink"),
         ).configure()
+        samples = 0
         for frame in container.decode(track):
             graph.push(frame)
             while True:
@@ -122,6 +124,9 @@ def _sound(container: InputContainer, output: OutputContainer) -> Packets:
                     ready: Any = graph.pull()
                 except BlockingIOError:
                     break
+                # Some decoders give their last frame no time.
+                ready.pts, ready.time_base = samples, Fraction(1, SAMPLE_RATE)
+                samples += ready.samples
                 yield from stream.encode(ready)
         yield from stream.encode()
 

@@ -14,11 +14,12 @@ const meter = (score) => h("span.meter", { "aria-hidden": "true" }, h("span", { 
 /** `actions` has jump(t), highlight(cue) and, if the answer can be corrected, correct(). */
 export function answerCard(video, result, actions) {
   const { answer, evidence } = result;
+  const unsure = result.confidence < UNSURE_BELOW;
   const said = (sentence) =>
     h("button.proof", { onclick: () => actions.jump(sentence.begin), title: "Go to this sentence" },
       icon("said"), h("span", `“${sentence.text}”`), h("time", clock(sentence.begin)));
   const others = result.candidates.slice(answer ? 1 : 0);
-  const runnersUp = others.length > 0 && h("details.runners",
+  const runnersUp = others.length > 0 && h("details.runners", { open: Boolean(answer) && unsure },
     h("summary", answer ? "Runners-up" : "Nearest guesses"),
     others.map((each) => h(".runner", conceptLink(video.app, each), meter(each.score), h("span.muted", share(each.score)))));
   const fix = actions.correct && h("button.ghost.fix", { onclick: actions.correct }, icon("edit"), answer ? "Correct this" : "Give the answer");
@@ -33,7 +34,6 @@ export function answerCard(video, result, actions) {
   }
 
   const { sentence, cue, path } = evidence;
-  const unsure = result.confidence < UNSURE_BELOW;
   const step = (each) => h("p", conceptLink(video.app, each.from, caption(each.from)), h("span.muted", ` ${RELATIONS[each.relation]} `), conceptLink(video.app, each.to, caption(each.to)));
   const proofs = [
     sentence && said(sentence),
@@ -57,7 +57,8 @@ export function answerCard(video, result, actions) {
 /** Filled in afterwards, so that the answer does not wait for it. A shortcut is shown wherever its command is. */
 function elsewhere(video, answer) {
   const node = h(".proofs.elsewhere");
-  getConcept(video.app, (answer.triggers[0] ?? answer).name).then(({ appearances }) => {
+  const command = answer.type === "shortcut" && (answer.triggers.find((each) => each.type !== "menu") ?? answer.triggers[0]);
+  getConcept(video.app, (command || answer).name).then(({ appearances }) => {
     const firsts = [...groupBy(appearances.filter((each) => each.video !== video.id), (each) => each.video).values()]
       .map((found) => found.find((each) => each.how === "shown") ?? found[0])
       .sort((a, b) => (b.how === "shown") - (a.how === "shown"));

@@ -99,7 +99,9 @@ export function asking(video, playhead, mark) {
   function suggest() {
     const answer = lastHere()?.result.answer;
     const asked = turns.filter((turn) => Math.abs(turn.request.t - playhead.t) < 1).map((turn) => turn.request.question);
-    const questions = [...(answer ? followUps(answer) : []), ...worthAsking].filter((each) => !asked.includes(each)).slice(0, SUGGESTIONS);
+    // Follow-ups about the thing on screen would only be repeated by the moment's own questions about it.
+    const fresh = worthAsking.filter((each) => !answer || !each.includes(`this ${answer.type}`));
+    const questions = [...(answer ? followUps(answer) : []), ...fresh].filter((each) => !asked.includes(each)).slice(0, SUGGESTIONS);
     if (offered === String(questions)) return;
     offered = String(questions);
     if (suggestions.contains(document.activeElement)) thread.focus({ preventScroll: true });

@@ -33,7 +33,7 @@ export async function playerPage({ id, query, signal }) {
   document.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && event.target === conversation.input) document.querySelector("main").focus();
     const action = keys[event.key.toLowerCase()];
-    const pressesButton = event.key === " " && event.target.closest("button, summary");
+    const pressesButton = event.key === " " && event.target.closest("button:not(.line, .span), summary");
     if (!action || pressesButton || !isShortcut(event)) return;
     event.preventDefault();
     action();
@@ -51,7 +51,7 @@ export async function playerPage({ id, query, signal }) {
     h("header.title", h("h1", video.title), h("a.tally", { href: address([], { app: video.app }) }, titles.get(video.app))),
     h(".screen", picture.node, bar),
     conversation.node,
-    h(".tracks", transcript(video, playhead), timeline(video, playhead)));
+    h(".tracks", transcript(video, playhead), (video.width > 0 || video.cues.length > 0) && timeline(video, playhead)));
   return { title: video.title, node, shown: conversation.shown };
 }
 

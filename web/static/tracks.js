@@ -45,8 +45,10 @@ export function timeline(video, playhead) {
     return h("button.span", { "data-type": cue.type, title: label, "aria-label": label, style, onclick }, h("span", caption(cue)));
   };
   const lanes = Object.entries(LANES).map(([type, title]) => {
-    const rows = rowsOf(video.cues.filter((cue) => cue.type === type));
-    return rows.length > 0 && [h("span.muted", title), h("div", rows.map((row) => h(".lane", row.map(span))))];
+    const cues = video.cues.filter((cue) => cue.type === type);
+    // A menu, its submenus and the item chosen are one visit, so they share a row, with the item on top.
+    const rows = type === "menu" ? [cues.toSorted((a, b) => a.chosen - b.chosen)] : rowsOf(cues);
+    return cues.length > 0 && [h("span.muted", title), h("div", rows.map((row) => h(".lane", row.map(span))))];
   });
   const needle = h(".needle");
   const grid = h(".lanes", lanes, h(".sweep", needle));
