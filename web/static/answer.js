@@ -11,7 +11,7 @@ const UNSURE_BELOW = 0.5;
 const share = (score) => (score < 0.005 ? "<1%" : `${score === 1 ? 100 : Math.min(99, Math.round(score * 100))}%`);
 const meter = (score) => h("span.meter", { "aria-hidden": "true" }, h("span", { style: { width: percent(score) } }));
 
-/** `actions` has jump(t), highlight(cue) and, if the answer can be corrected, correct(). */
+/** `actions` has jump(t), highlight(cue), grown() and, if the answer can be corrected, correct(). */
 export function answerCard(video, result, actions) {
   const { answer, evidence } = result;
   const unsure = result.confidence < UNSURE_BELOW;
@@ -50,12 +50,12 @@ export function answerCard(video, result, actions) {
       answer.images.length > 0 && h("a.example", { href: page }, h("img", { src: imageUrl(video.app, answer.images[0]), alt: `Example of ${answer.label}` }))),
     facts(video.app, answer),
     proofs.length > 0 && h(".proofs", h("h4", "Evidence"), proofs),
-    elsewhere(video, answer),
+    elsewhere(video, answer, actions.grown),
     footer);
 }
 
 /** Filled in afterwards, so that the answer does not wait for it. A shortcut is shown wherever its command is. */
-function elsewhere(video, answer) {
+function elsewhere(video, answer, onFilled) {
   const node = h(".proofs.elsewhere");
   const command = answer.type === "shortcut" && (answer.triggers.find((each) => each.type !== "menu") ?? answer.triggers[0]);
   getConcept(video.app, (command || answer).name).then(({ appearances }) => {
@@ -64,7 +64,7 @@ function elsewhere(video, answer) {
       .sort((a, b) => (b.how === "shown") - (a.how === "shown"));
     fill(node, firsts.length > 0 && h("h4", "In other videos"), firsts.slice(0, OTHER_VIDEOS).map((each) =>
       h("a.proof", { href: watchUrl(each.video, each.begin) }, icon("play"), h("span", each.title), h("time", clock(each.begin)))));
-  }, () => fill(node, h("p.muted", "Other videos could not be looked up.")));
+  }, () => fill(node, h("p.muted", "Other videos could not be looked up."))).then(onFilled);
   return node;
 }
 

@@ -88,8 +88,9 @@ export function asking(video, playhead, mark) {
       await send(turn);
       turn.node.querySelector(".fix")?.focus({ preventScroll: true });
     };
+    const grown = () => turn === turns.at(-1) && reveal(turn);
     // A correction goes by words and moment, so one made for a click would answer every other click too.
-    const reply = result ? answerCard(video, result, { jump, highlight, correct: !request.box && fix })
+    const reply = result ? answerCard(video, result, { jump, highlight, grown, correct: !request.box && fix })
       : error ? h(".answer.failed", { role: "alert" }, h("p", error), h("button", { onclick: () => send(turn) }, "Try again"))
       : h(".answer", spinner("Looking"));
     const when = h("button.when", { onclick: () => jump(request.t), title: "Go back to this moment" }, clock(request.t));

@@ -25,6 +25,7 @@ export async function playerPage({ id, query, signal }) {
   const picture = stage(video, playhead, (box) => conversation.ask("What is this?", box));
   const conversation = asking(video, playhead, picture.mark);
   const { node: bar, keys } = controls(video, playhead, picture);
+  keys.escape = () => picture.mark(null);
   keys.a = () => {
     playhead.pause();
     conversation.input.focus();
@@ -35,7 +36,7 @@ export async function playerPage({ id, query, signal }) {
     const action = keys[event.key.toLowerCase()];
     const pressesButton = event.key === " " && event.target.closest("button:not(.line, .span), summary");
     if (!action || pressesButton || !isShortcut(event)) return;
-    event.preventDefault();
+    if (event.key !== "Escape") event.preventDefault();
     action();
   }, { signal });
 

@@ -36,6 +36,17 @@ function rowsOf(cues) {
   return rows;
 }
 
+/** A menu, its submenus and the item chosen overlap in time. Each such visit is one span, named after where it led. */
+function menuVisits(cues) {
+  const visits = [];
+  for (const cue of cues) {
+    const last = visits.at(-1);
+    if (!last || cue.begin >= last.end) visits.push(cue);
+    else visits[visits.length - 1] = { ...(last.chosen ? last : cue), begin: last.begin, end: Math.max(last.end, cue.end) };
+  }
+  return visits;
+}
+
 export function timeline(video, playhead) {
   if (!video.cues.length) return panel("Timeline", h("p.muted", "No dialogs, panels or tools are known for this video. Answers come from what is said."));
   const span = (cue) => {
@@ -46,8 +57,7 @@ export function timeline(video, playhead) {
   };
   const lanes = Object.entries(LANES).map(([type, title]) => {
     const cues = video.cues.filter((cue) => cue.type === type);
-    // A menu, its submenus and the item chosen are one visit, so they share a row, with the item on top.
-    const rows = type === "menu" ? [cues.toSorted((a, b) => a.chosen - b.chosen)] : rowsOf(cues);
+    const rows = type === "menu" ? [menuVisits(cues)] : rowsOf(cues);
     return cues.length > 0 && [h("span.muted", title), h("div", rows.map((row) => h(".lane", row.map(span))))];
   });
   const needle = h(".needle");
