@@ -37,8 +37,8 @@ class Changes:
         """What never holds still: a presenter's face, a playing film, a selection's outline."""
         return np.asarray(cv2.dilate((self._activity > 0.4).astype(np.uint8), np.ones((5, 5), np.uint8)) > 0)
 
-    def differing(self, earlier: Pixels) -> Cells:
-        changed = cv2.threshold(cv2.absdiff(self.grey, earlier), NOISE, 255, cv2.THRESH_BINARY)[1]
+    def differing(self, earlier: Pixels, noise: int = NOISE) -> Cells:
+        changed = cv2.threshold(cv2.absdiff(self.grey, earlier), noise, 255, cv2.THRESH_BINARY)[1]
         padded = cv2.copyMakeBorder(changed, 0, -changed.shape[0] % CELL, 0, -changed.shape[1] % CELL, 0)
         for _ in range(3):  # halving thrice is quicker than averaging cells
             padded = cv2.resize(padded, None, fx=0.5, fy=0.5)

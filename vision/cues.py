@@ -67,7 +67,7 @@ class Sighting:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Sighting":
-        decoded = {
+        decoded: dict[str, Any] = {
             "box": Box(*data["box"]),
             "words": tuple(map(Word.from_json, data["words"])),
             "appearance": b64decode(data["appearance"]),

@@ -61,7 +61,7 @@ class Frame:
         if picture.format.name not in LUMA_FIRST:
             picture = picture.reformat(format="gray")
         plane = picture.planes[0]
-        rows = np.frombuffer(plane, np.uint8, plane.line_size * picture.height).reshape(picture.height, -1)
+        rows = np.frombuffer(cast(bytes, plane), np.uint8, plane.line_size * picture.height).reshape(picture.height, -1)
         luma = self._upright(rows[:, : picture.width]) if self._turns else rows[:, : picture.width]
         while luma.shape[1] >= 4 * size[0]:
             luma = cast(Pixels, cv2.resize(luma, (luma.shape[1] // 2, luma.shape[0] // 2)))

@@ -104,7 +104,7 @@ class TextReader:
 
 
 def _as_input(image: np.ndarray) -> np.ndarray:
-    return (image[..., ::-1].transpose(2, 0, 1)[None] / np.float32(127.5) - 1).astype(np.float32)
+    return np.asarray(image[..., ::-1].transpose(2, 0, 1)[None] / np.float32(127.5) - 1, np.float32)
 
 
 def _ink(crop: Pixels) -> Pixels:

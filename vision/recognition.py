@@ -145,7 +145,7 @@ class Recogniser:
         whole = self._examples.likeness("panel", sighting.appearance)
         tabs = self._examples.likeness("tab", sighting.icon)
         for name, likeness in whole.items():
-            scores[name] = scores.get(name, 0) + 0.7 * max(0, likeness) + 0.5 * max(0, tabs.get(name, likeness * 0.7))
+            scores[name] = scores.get(name, 0) + 0.7 * (max(0, likeness) + max(0, tabs.get(name, 0.7 * likeness)))
         for name, found in evidence.items():
             if name in scores or self._catalog[name].type == "panel":
                 scores[name] = scores.get(name, 0) + found.strength
@@ -158,7 +158,8 @@ class Recogniser:
         """A tool's name counts only over that tool's options, or in the panel for them: a history lists names too."""
         body = [word for word in panel.words if len(word.text) > 2] if panel.kind == "panel" else []
         for heading in body[: len(_top_row(panel)) + 1]:
-            if titled := self._tools.titled(heading.text):
+            indented = heading.box.x > panel.box.x + 0.2 * panel.box.width  # a tooltip, more likely
+            if not indented and (titled := self._tools.titled(heading.text)):
                 evidence = self._tools.evidence(word for word in body if word.box.y > heading.box.centre[1])
                 scores = {
                     name: score + 0.2 * evidence[name].strength

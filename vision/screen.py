@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 
 import cv2
@@ -35,8 +36,8 @@ class Eye:
         if not any(each.box.iou(whole) > 0.7 for each in things if each.kind == "dialog") and len(sure) < 2:
             things.append(Detection("dialog", whole, 0.0))  # it counts only if its title is a known one
         sightings = [self.read(image, thing, covers(thing, things), thorough=True) for thing in things]
-        tools = [self.tool(image, thing.box) for thing in things if thing.kind == "toolbox"]
-        return sightings + sorted(filter(None, tools), key=lambda tool: -tool.confidence)[:1]
+        buttons = [button for thing in things if thing.kind == "toolbox" for button in self.buttons(image, thing.box)]
+        return sightings + buttons[:1]
 
     def find(self, image: Pixels) -> list[Detection]:
         return [snapped(image, thing) for thing in distinct(self.detector.screen(image))]
@@ -77,14 +78,17 @@ class Eye:
         top = panel._replace(height=min(panel.height, panel.width * 2 // 3))
         unit = pixels_per_point(image)
         found = self.detector.close_up(image, top.grow(8 * unit), min(0.9, 260 / panel.width))
-        tabs = (each.box for each in found if each.kind == "tab" and each.confidence > 0.2)
-        return next((tab for tab in tabs if tab.y < panel.y + 2 * tab.height and tab.inside(panel) > 0.5), None)
+        tabs = (each.box for each in found if each.kind == "tab")
+        return next((tab for tab in tabs if tab.y < panel.y + tab.height and tab.inside(panel) > 0.5), None)
 
-    def tool(self, image: Pixels, toolbox: Box) -> Sighting | None:
+    def buttons(self, image: Pixels, toolbox: Box) -> list[Sighting]:
+        """Those that look pressed, likeliest first. One under the pointer may be among them."""
         unit = pixels_per_point(image)
-        found = self.detector.close_up(image, toolbox.grow(10 * unit), 0.85 / unit)
-        pressed = (each for each in found if each.kind == "tool" and each.box.inside(toolbox) > 0.6)
-        return next((_tool(image, each) for each in pressed if each.confidence > 0.3), None)
+        return [
+            Sighting("tool", box, confidence, appearance=thumbnail("tool", box.crop(image)))
+            for kind, box, confidence in self.detector.close_up(image, toolbox.grow(10 * unit), 0.85 / unit)
+            if kind == "tool" and confidence > 0.3 and box.inside(toolbox) > 0.6
+        ]
 
 
 def pixels_per_point(image: Pixels) -> float:
@@ -98,7 +102,21 @@ def distinct(found: Sequence[Detection]) -> list[Detection]:
     for each in sorted(found, key=lambda each: -each.confidence):
         if each.confidence >= LEAST_CONFIDENCE.get(each.kind, 2) and not any(_repeats(each, other) for other in kept):
             kept.append(each)
-    return kept[:MOST_THINGS]
+    return _mended(kept[:MOST_THINGS], [each.box for each in found if each.kind == "tab" and each.confidence > 0.3])
+
+
+def _mended(things: list[Detection], tabs: Sequence[Box]) -> list[Detection]:
+    """A tall panel may be seen as two doubtful ones, of which the lower has no tab."""
+    for upper, lower in permutations([thing for thing in things if thing.kind == "panel"], 2):
+        whole, slack = upper.box.join(lower.box), 0.12 * lower.box.width
+        stacked = (
+            abs(lower.box.y - upper.box.bottom) < slack and whole.width < min(upper.box.width, lower.box.width) + slack
+        )
+        tabbed = any(tab.inside(lower.box) > 0.5 and tab.y < lower.box.y + tab.height for tab in tabs)
+        if stacked and not tabbed and min(upper.confidence, lower.confidence) < 0.9:
+            panel = Detection("panel", whole, max(upper.confidence, lower.confidence))
+            return [panel, *(thing for thing in things if thing not in (upper, lower))]
+    return things
 
 
 def _repeats(weaker: Detection, stronger: Detection) -> bool:
@@ -177,7 +195,3 @@ def _title(box: Box, words: Sequence[Word]) -> str:
             word = Word(f"{phrases[-1].text} {word.text}", phrases.pop().box.join(word.box))
         phrases.append(word)
     return max(phrases, key=lambda word: len(word.text)).text
-
-
-def _tool(image: Pixels, button: Detection) -> Sighting:
-    return Sighting("tool", button.box, button.confidence, appearance=thumbnail("tool", button.box.crop(image)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.boxes import Box, Pixels
 from vision.changes import Cells, Changes
-from vision.cues import SURE, Sighting
+from vision.cues import Sighting
 from vision.detection import Detection
 from vision.frames import Frame
 from vision.screen import Eye, covers, highlighted_row
@@ -17,6 +17,7 @@ PATIENCE = 1.0  # seconds to wait for a changing screen to settle
 ROUNDS = 5.0  # seconds between looks at what never settles
 MOST_WIDTH = 2560  # larger frames are halved before they are read
 TOGETHER = 0.35  # seconds within which menus count as closing at once
+FAINT = 6  # grey levels: in some themes a pressed button hardly stands out
 REMEMBERED = 24
 # In points:
 POINTER = 50  # no change that fits in this square is a new window
@@ -207,7 +208,7 @@ class Tracker:
         if not in_head.any():
             # Dialogs may share a title; their captions then change all over.
             captions = [changed[self._changes.cells(word.box)].any() for word in track.sighting.words]
-            return track.thing.kind == "dialog" and sum(captions) > max(1, 0.45 * len(captions))
+            return track.thing.kind == "dialog" and bool(sum(captions) > max(1, 0.45 * len(captions)))
         if track.thing.kind == "panel" and (in_head.any(axis=0).sum() > 5 or whole.mean() > 0.08):
             return True
         touched = [
@@ -238,16 +239,18 @@ class Tracker:
         if moving[cells].any() or (self._tool and any(self._tool.box.inside(cover) > 0.1 for cover in over)):
             return
         seen, first = self._toolbox_seen, self._toolbox_seen_at < 0
-        changed = np.ones_like(moving) if seen is None else self._changes.differing(seen)
+        changed = np.ones_like(moving) if seen is None else self._changes.differing(seen, FAINT)
         for cover in over:
             changed[self._changes.cells(cover.grow(8))] = False
         if not changed[cells].any():
             return
+        buttons, held = self._eye.buttons(frame.pixels(self._size), toolbox.box), self._tool
         # While the pressed button looks the same, it is still pressed, whatever lights up under the pointer.
-        if not self._tool or self._tool.confidence < SURE or changed[self._changes.cells(self._tool.box)].any():
-            tool = self._eye.tool(frame.pixels(self._size), toolbox.box)
-            if button := tool or self._tool:
-                self._change_tool(tool, 0.0 if first else self._changes.when(button.box, self._toolbox_seen_at))
+        untouched = held and not changed[self._changes.cells(held.box)].any()
+        if not (held and untouched and any(button.box.iou(held.box) > 0.5 for button in buttons)):
+            for button in (buttons or ([held] if held else []))[:1]:
+                when = 0.0 if first else self._changes.when(button.box, self._toolbox_seen_at)
+                self._change_tool(buttons[0] if buttons else None, when)
         self._toolbox_seen, self._toolbox_seen_at = self._changes.grey, frame.time
 
     def _change_tool(self, tool: Sighting | None, when: float) -> None:

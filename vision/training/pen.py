@@ -13,6 +13,7 @@ from vision.training.looks import Looks, Region
 
 Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
+POINTER = [(0, 0), (0, 16), (4, 12), (7, 19), (9, 18), (7, 11), (12, 11)]
 ACCENTS = [(0, 120, 215), (10, 110, 235), (53, 132, 228), (233, 84, 32), (145, 201, 247), (110, 125, 145), (60, 60, 60)]
 
 
@@ -36,6 +37,11 @@ def any_colour(rng: random.Random) -> Colour:
 
 def ink_on(colour: Colour) -> Colour:
     return grey(25) if sum(colour) > 400 else grey(228)
+
+
+def draw_pointer(image: Image.Image, x: float, y: float, size: float, rng: random.Random) -> None:
+    fill, outline = rng.sample(["white", "black"], 2)
+    ImageDraw.Draw(image).polygon([(x + size * dx, y + size * dy) for dx, dy in POINTER], fill, outline)
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ from vision.boxes import Box
 from vision.frames import decode_image
 from vision.training.fitting import DEVICE, Schedule, as_input, export, fit, half_precision
 from vision.training.looks import Looks
-from vision.training.pen import any_colour, grey
-from vision.training.scenes import POINTER, compressed
+from vision.training.pen import any_colour, draw_pointer, grey
+from vision.training.scenes import compressed
 
 WIDTHS = (24, 32, 64, 96, 128)
 DIMENSIONS = 96
@@ -131,15 +131,14 @@ def _varied(example: Example, rng: random.Random) -> np.ndarray:
     left, top, right, bottom = (edge + rng.uniform(-reach, reach) for edge in (*inner[:2], inner.right, inner.bottom))
     if context == 0 and kind == "tool":
         context = image.width // 5
-        image = Image.fromarray(np.pad(image, ((context,), (context,), (0,)), "edge"))
+        image = Image.fromarray(np.pad(np.asarray(image), ((context,), (context,), (0,)), "edge"))
         slack = rng.uniform(0, 0.8 * context)
         left, top, right, bottom = np.add((left - slack, top - slack, right + slack, bottom + slack), context).tolist()
     whole = Box.between(left, top, right, bottom).clip(Box(0, 0, *image.size))
     image = image.crop((whole.x, whole.y, whole.right, whole.bottom))
     if rng.random() < 0.15:
         x, y, size = rng.uniform(0.3, 0.9) * image.width, rng.uniform(0.3, 0.9) * image.height, rng.uniform(0.8, 1.2)
-        points = [(x + size * dx, y + size * dy) for dx, dy in POINTER]
-        ImageDraw.Draw(image).polygon(points, *rng.sample(["white", "black"], 2))
+        draw_pointer(image, x, y, size, rng)
     if kind != "panel" and rng.random() < 0.4:
         share = rng.uniform(0.6, 1)
         image = image.resize((max(8, int(image.width * share)), max(8, int(image.height * share))))

@@ -14,11 +14,10 @@ from vision.frames import decode_image
 from vision.training import popups
 from vision.training.controls import artwork
 from vision.training.looks import Looks, Picture, Region
-from vision.training.pen import Layer, Pen, Style, any_colour, grey
+from vision.training.pen import Layer, Pen, Style, any_colour, draw_pointer, grey
 from vision.training.workspace import Workspace
 
 SCREENS = [(1024, 640), (1280, 720), (1280, 800), (1366, 768), (1440, 900), (1680, 1050), (1920, 1080), (1920, 1080)]
-POINTER = [(0, 0), (0, 16), (4, 12), (7, 19), (9, 18), (7, 11), (12, 11)]
 
 
 def fitted(layer: Layer) -> Layer:
@@ -113,8 +112,7 @@ class PastedScenes:
         x, y = rng.randint(target.x, target.right), rng.randint(target.y, target.bottom)
         if rng.random() < 0.1:
             draw.ellipse((x - 28, y - 28, x + 28, y + 28), (255, 230, 0, 100))
-        size = rng.uniform(1, 1.6)
-        draw.polygon([(x + size * dx, y + size * dy) for dx, dy in POINTER], *rng.sample(["white", "black"], 2))
+        draw_pointer(screen.image, x, y, rng.uniform(1, 1.6), rng)
 
 
 class VariedScenes(PastedScenes):
