@@ -81,7 +81,7 @@ class Tracker:
         self._unchecked |= not still and bool(changes.moving.any())
         if not self._unchecked:
             return
-        calm = ~changes.restless
+        calm = ~changes.restless | still
         moving = changes.moving & calm & (not still)
         stale = changes.differing(self._looked)
         if self._matters(stale & calm) or (frame.time - self._looked_at > ROUNDS and self._matters(stale)):
@@ -93,7 +93,7 @@ class Tracker:
         if self._waiting_since is None:
             self._glance(frame, moving)
         self._follow_highlights(frame.time)
-        self._unchecked = self._waiting_since is not None or bool(moving.any())
+        self._unchecked = self._waiting_since is not None or bool(moving.any()) or not calm.all()
 
     def _matters(self, stale: Cells) -> bool:
         """Whether something may have opened or closed."""
