@@ -41,6 +41,7 @@ def transcribe(
     import kg.onnx  # noqa: F401  (the voice detector runs on onnxruntime)
 
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from faster_whisper import BatchedInferencePipeline
     from faster_whisper.vad import get_speech_timestamps
 
     # Whisper makes words up for silence and noise, so it hears only what a voice detector lets through.
@@ -53,14 +54,10 @@ def transcribe(
         raise CuegraphError(
             f"{model} knows no language {language!r}. Use one of: {' '.join(whisper.supported_languages)}"
         )
-    segments, heard = whisper.transcribe(
-        samples,
-        language=language,
-        hotwords=hints(catalog) or None,
-        word_timestamps=True,
-        vad_filter=True,
-        # Fed its own output, Whisper can repeat one mistake to the end.
-        condition_on_previous_text=False,
+    # This pipeline cuts the sound at pauses. With its own sliding window, Whisper skips passages when it has hints,
+    # and fills the last window with the hints themselves.
+    segments, heard = BatchedInferencePipeline(whisper).transcribe(
+        samples, language=language, hotwords=hints(catalog) or None, word_timestamps=True, batch_size=1
     )
     words: list[Caption] = []
     for segment in segments:
