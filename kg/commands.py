@@ -126,7 +126,8 @@ def check(pack: Path | None, app: str | None, as_json: bool) -> None:
 
     def lines(results: dict[str, Any]) -> Iterator[str]:
         for name, result in results.items():
-            yield f"{name}: {result['concepts']:,} concepts, {sum(result['relations'].values()):,} relations, no errors."
+            relations = sum(result["relations"].values())
+            yield f"{name}: {result['concepts']:,} concepts, {relations:,} relations, no errors."
             yield from (f"  Advice: {note}" for note in result["advice"])
         if not results:
             yield "No app is loaded. Run 'kg load'."

@@ -106,7 +106,7 @@ def _read_images(
 
 
 def _read_image(folder: Path, name: str) -> bytes:
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     path = folder / name
     relative = PurePosixPath(name)
@@ -122,6 +122,6 @@ def _read_image(folder: Path, name: str) -> bytes:
                 raise ValueError(f"it has more than the limit of {MAX_IMAGE_PIXELS:,} pixels")
             image.load()
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        cause = "it is not PNG, JPEG, WebP, GIF or BMP" if isinstance(error, Image.UnidentifiedImageError) else error
+        cause = "it is not PNG, JPEG, WebP, GIF or BMP" if isinstance(error, UnidentifiedImageError) else error
         raise CuegraphError(f"the image {name!r} cannot be used: {cause}.") from error
     return data

@@ -63,12 +63,18 @@ def phrases_of(concept: Concept, catalog: Catalog) -> dict[Terms, Form]:
 
 
 class PhraseIndex:
-    def __init__(self, catalog: Catalog) -> None:
-        self.concepts: dict[Terms, list[tuple[int, Form]]] = defaultdict(list)
+    def __init__(self, concepts: dict[Terms, list[tuple[int, Form]]]) -> None:
+        """`concepts` gives, for each phrase, the positions of the concepts that it names, and in which form."""
+        self.concepts = concepts
+        self._prefixes = {phrase[:end] for phrase in concepts for end in range(1, len(phrase) + 1)}
+
+    @classmethod
+    def of(cls, catalog: Catalog) -> "PhraseIndex":
+        concepts = defaultdict(list)
         for position, concept in enumerate(catalog):
             for phrase, form in phrases_of(concept, catalog).items():
-                self.concepts[phrase].append((position, form))
-        self._prefixes = {phrase[:end] for phrase in self.concepts for end in range(1, len(phrase) + 1)}
+                concepts[phrase].append((position, form))
+        return cls(dict(concepts))
 
     def spans(self, text: Terms) -> list[tuple[int, int]]:
         """(start, end) of every phrase in the text, nested ones too."""

@@ -15,4 +15,7 @@ def track(items: Iterable[Item], title: str, total: int | None = None) -> Iterab
 
     interval = 0.2 if sys.stderr.isatty() else 10
     quiet = not log.isEnabledFor(logging.INFO)
-    return tqdm(items, title, total, leave=False, delay=max(1, interval), mininterval=interval, disable=quiet)
+    tracked: Iterable[Item] = tqdm(
+        items, title, total, leave=False, delay=max(1, interval), mininterval=interval, disable=quiet
+    )
+    return tracked

@@ -84,7 +84,7 @@ def embed_catalog(catalog: Catalog, method: str, dimensions: int = 300, seed: in
     pairs |= {(node, node) for node in set(range(len(catalog))) - {source for source, _ in pairs}}
     torch.manual_seed(seed)
     model = RandomWalkEmbedding(torch.tensor(sorted(pairs)).T, len(catalog), dimensions, *BIASES[method])
-    optimiser = torch.optim.SparseAdam(model.parameters(), lr=0.01)
+    optimiser: torch.optim.Optimizer = torch.optim.SparseAdam(model.parameters(), lr=0.01)
     for _ in track(range(EPOCHS), method):
         for positive, negative in model.loader(batch_size=128, shuffle=True):
             optimiser.zero_grad()

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
 
 import Stemmer
 
@@ -20,6 +21,7 @@ SPELLINGS = {
     "spacebar": "space bar", "toolbar": "tool bar", "popup": "pop up", "hotkey": "shortcut", "zero": "0",
 }  # fmt: skip
 ARTICLES = frozenset({"the", "an"})
+_MODIFIER_TERMS = frozenset({"command", "control", "shift", "option", "alt"})
 _SYMBOL_KEY = re.compile(rf"\b({MODIFIERS})\s?\+\s?([{re.escape(''.join(SYMBOLS))}])(?!\w)")
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 
@@ -37,5 +39,8 @@ def stem(word: str) -> str:
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
+@lru_cache(maxsize=4096)
 def terms(text: str) -> Terms:
-    return tuple(stem(word) for word in words(text) if word not in ARTICLES)
+    """Stems, with each run of modifier keys in one order, since people say them in any."""
+    runs = groupby((stem(word) for word in words(text) if word not in ARTICLES), key=_MODIFIER_TERMS.__contains__)
+    return tuple(term for are_modifiers, run in runs for term in (sorted(run) if are_modifiers else run))

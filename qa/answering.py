@@ -16,7 +16,7 @@ from kg.words import words
 from qa.cards import PLATFORMS, brief, card, own_platform
 from qa.evidence.pool import Pool
 from qa.explaining import explain, nearest_sentences, sentence_json
-from qa.models import load_ranker, model_path, prepare_pool
+from qa.models import kept_pool, load_ranker, model_path, prepare_pool
 from qa.query import Query, Ranker, Ranking
 from qa.suggesting import worth_asking
 from tutorials.store import load_video, unknown_video
@@ -114,7 +114,8 @@ class Answerer:
             if app and app.pool.catalog.revision == row["app_revision"]:
                 pool = app.pool
             else:
-                pool = prepare_pool(load_catalog(self._graph, video.app), home)
+                kept = kept_pool(video.app, row["app_revision"], home)
+                pool = kept or prepare_pool(load_catalog(self._graph, video.app), home)
             if app is None or app.pool is not pool or app.model_stamp != stamp:
                 app = self._apps[video.app] = _App(pool, load_ranker(path, pool), stamp)
         return video, app, row["corrections"]

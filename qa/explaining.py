@@ -8,9 +8,9 @@ import numpy as np
 from kg.concepts import RELATIONS
 from kg.text_encoder import text_encoder
 from kg.words import terms
-from qa.evidence.narration import NEAR, STRENGTH
+from qa.evidence.narration import NEAR, strength
 from qa.evidence.pool import Pool
-from qa.query import Query
+from qa.query import Query, dot
 
 Step = tuple[str, str, str]
 NAMED = 0.5
@@ -21,8 +21,8 @@ def explain(query: Query, answer: str, pool: Pool) -> dict[str, Any]:
     catalog, video = pool.catalog, query.video
     first = max((query.sentence or 0) - NEAR, 0)
     nearby = range(first, min((query.sentence or 0) + NEAR, len(video.sentences)))
-    said = [STRENGTH @ pool.lexicon.match(terms(video.sentences[index].text)) for index in nearby]
-    asked = STRENGTH @ pool.lexicon.match(terms(query.text))
+    said = [strength(pool.lexicon.match(terms(video.sentences[index].text))) for index in nearby]
+    asked = strength(pool.lexicon.match(terms(query.text)))
     recent = [cue for cue in video.cues if cue.begin - 1 <= query.t < cue.end + RECENT_SECONDS]
     recent.sort(key=lambda cue: max(cue.begin - query.t, query.t - cue.end, 0))
     shown = {cue.name for cue in recent}
@@ -66,7 +66,7 @@ def _relevance(query: Query, farthest: int = NEAR) -> np.ndarray[Any, Any]:
     if query.video.vectors is None or query.sentence is None:
         return np.zeros(len(query.video.sentences))
     distance = np.minimum(np.abs(np.arange(len(query.video.sentences)) - query.sentence), farthest)
-    return np.asarray(query.video.vectors @ text_encoder().encode_one(query.text) - 0.1 * distance)
+    return np.asarray(dot(query.video.vectors, text_encoder().encode_one(query.text)) - 0.1 * distance)
 
 
 def _routes(answer: str, pool: Pool) -> Iterator[tuple[str, list[Step]]]:

@@ -19,7 +19,7 @@ MODEL_FORMAT = 1
 
 @dataclass(frozen=True)
 class ModelFile:
-    """`details` is plain JSON, and always holds the model's kind, its app and the answers it was trained on."""
+    """`details` is plain JSON, and for a model holds its kind and, once trained for an app, that app."""
 
     details: dict[str, Any]
     arrays: dict[str, NDArray[Any]]

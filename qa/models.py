@@ -1,16 +1,15 @@
 """Which model answers for an app, and making it ready."""
 
-import hashlib
 from contextlib import suppress
+from itertools import starmap
 from pathlib import Path
 
-import numpy as np
+from safetensors import SafetensorError
 
-from kg.concepts import Catalog
+from kg.concepts import Catalog, Concept
 from kg.errors import CuegraphError
 from kg.settings import BUNDLED
-from kg.text_encoder import text_encoder
-from qa.evidence.pool import Pool, concept_text
+from qa.evidence.pool import Pool, compile_pool
 from qa.model_files import ModelFile
 from qa.query import Ranker
 
@@ -45,23 +44,40 @@ def load_ranker(path: Path, pool: Pool) -> Ranker:
 
 
 def prepare_pool(catalog: Catalog, home: Path) -> Pool:
-    """Concepts' embeddings are kept in the home by their text, so an edit to a pack encodes only what it changed."""
+    """Prepare an app's concepts, and keep the result in the home for `kept_pool`."""
     if not len(catalog):
         raise CuegraphError(f"{catalog.app} has no concepts to answer with. Load a pack; 'kg suggest' drafts one.")
-    texts = [concept_text(concept) for concept in catalog]
-    keys = [hashlib.blake2b(text.encode(), digest_size=8).hexdigest() for text in texts]
-    path = home / "cache" / f"{catalog.app}.safetensors"
-    known = {}
-    with suppress(CuegraphError):
-        cached = ModelFile.load(path)
-        known = dict(zip(cached.details["keys"], cached.arrays["vectors"], strict=True))
-    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
-    if missing:
-        vectors = text_encoder().encode(list(missing.values()), f"Reading the concepts of {catalog.app}, once")
-        known |= dict(zip(missing, vectors, strict=True))
-    vectors = np.stack([known[key] for key in keys])
-    if missing:
-        # Answering needs no cache, so a full disk must not stop it.
-        with suppress(OSError):
-            ModelFile({"keys": keys}, {"vectors": vectors}).save(path)
-    return Pool(catalog, vectors)
+    if pool := kept_pool(catalog.app, catalog.revision, home):
+        return pool
+    compiled = compile_pool(catalog, _read_cache(catalog.app, home))
+    compiled.details.update(stamp=_stamp(catalog.revision), concepts=[list(vars(each).values()) for each in catalog])
+    # Answering needs no cache, so a full disk must not stop it.
+    with suppress(OSError, SafetensorError):
+        compiled.save(_cache_path(catalog.app, home))
+    return Pool(catalog, compiled)
+
+
+def kept_pool(app: str, revision: str, home: Path) -> Pool | None:
+    """The pool of this revision of the graph, if an earlier command prepared it."""
+    compiled = _read_cache(app, home) if revision else None
+    if compiled is None or compiled.details["stamp"] != _stamp(revision):
+        return None
+    rows = ([tuple(cell) if isinstance(cell, list) else cell for cell in row] for row in compiled.details["concepts"])
+    return Pool(Catalog(app, starmap(Concept, rows), revision), compiled)
+
+
+def _cache_path(app: str, home: Path) -> Path:
+    return home / "cache" / f"{app}.safetensors"
+
+
+def _read_cache(app: str, home: Path) -> ModelFile | None:
+    try:
+        return ModelFile.load(_cache_path(app, home))
+    except CuegraphError:
+        return None
+
+
+def _stamp(revision: str) -> list[object]:
+    """Changes with the graph, and with an upgrade of the code that compiles a pool."""
+    sources = [path for folder in ("kg", "qa/evidence") for path in (BUNDLED.parent / folder).glob("*.py")]
+    return [revision, max(path.stat().st_mtime_ns for path in sources)]

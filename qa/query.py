@@ -10,7 +10,8 @@ from tutorials.video import Box, Video
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.int64]
-REFUSE_ABOVE = 0.5
+# Well under a half, since the rest of the probability is shared among many wrong answers.
+REFUSE_ABOVE = 0.2
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,12 @@ class Ranking:
 
 
 Ranker = Callable[[Query], Ranking]
+
+
+def dot(left: Floats, right: Floats) -> Floats:
+    """`left @ right` for a vector and a matrix, on this thread: waking BLAS's threads can cost 20 times the product."""
+    product: Floats = np.einsum("i,ij->j" if left.ndim == 1 else "ij,j->i", left, right)
+    return product
 
 
 def log_softmax(logits: Floats) -> Floats:

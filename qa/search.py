@@ -1,6 +1,5 @@
 """Finding moments across the library, by the words said, their meaning, the words on screen and concepts."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
@@ -21,6 +20,7 @@ HITS = 60  # from each source, at least
 CONCEPTS = 12
 MIN_COSINE = 0.35
 MIN_SCORE = 0.2
+MIN_SHARE_OF_BEST = 0.15
 NEAR = 3.0  # seconds within which what is said and what is shown support each other
 SAME_MOMENT = 12.0
 WEIGHTS = {"speech": 1.0, "meaning": 1.0, "screen": 0.8, "concepts": 0.8}
@@ -142,7 +142,7 @@ class _Names:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog, self._concepts = catalog, list(catalog)
-        self._phrases = PhraseIndex(catalog).concepts
+        self._phrases = PhraseIndex.of(catalog).concepts
         self._with_term: dict[str, list[Terms]] = defaultdict(list)
         for phrase in self._phrases:
             for term in set(phrase):
@@ -156,7 +156,7 @@ class _Names:
             shared = wanted.intersection(words)
             if shared == wanted or wanted.issuperset(_content(words)):
                 fit = len(shared) / len(wanted.union(_content(words)))
-                for position, _ in self._phrases[words] if fit >= 0.5 else ():
+                for position, _ in self._phrases[words] if fit > (0.5 if len(shared) == 1 else 0.3) else ():
                     concept = self._concepts[position]
                     fits[concept.name] = max(fits.get(concept.name, 0), fit * (0.8 if concept.type == "option" else 1))
         best = sorted(fits, key=lambda name: (-fits[name], name))[: 3 * CONCEPTS]
@@ -193,7 +193,8 @@ def _best_moments(hits: list[_Hit], top: int) -> list[tuple[_Hit, dict[str, floa
             other.video == hit.video and (abs(other.begin - hit.begin) < SAME_MOMENT or (hit.shown and hit in used))
             for other, _, used in kept
         )
-        if len(kept) < top and math.fsum(shares.values()) >= MIN_SCORE and not repeats:
+        least = max(MIN_SCORE, MIN_SHARE_OF_BEST * sum(moments[0][1].values()))
+        if len(kept) < top and sum(shares.values()) >= least and not repeats:
             kept.append((hit, shares, support))
     return kept
 

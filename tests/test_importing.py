@@ -19,7 +19,8 @@ def saved(folder, name, *videos):
 
 def test_an_import_links_questions_to_sentences_and_answers(library, raw, cuegraph):
     assert raw(
-        "MATCH (:Video {id: '7'})-[:HAS_SENTENCE]->(s)<-[:ASKED_AT]-(q {split: 'train'})-[:ANSWERED_BY]->(:Tool {name: $n})"
+        "MATCH (:Video {id: '7'})-[:HAS_SENTENCE]->(s)<-[:ASKED_AT]-(q {split: 'train'})"
+        " MATCH (q)-[:ANSWERED_BY]->(:Tool {name: $n})"
         " RETURN q.text, s.begin, size(s.embedding) AS size, [(s)-[:MENTIONS]->(c) | c.name] AS mentions",
         n="Crop Tool",
     ) == [{"q.text": "Which tool is this?", "s.begin": 15.0, "size": 384, "mentions": ["Crop Tool"]}]

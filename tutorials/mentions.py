@@ -19,7 +19,7 @@ class MentionLinker:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._concepts = list(catalog)
-        self._phrases = PhraseIndex(catalog)
+        self._phrases = PhraseIndex.of(catalog)
 
     def link(self, video: Video) -> list[list[str]]:
         """The names mentioned by each sentence."""

@@ -11,20 +11,28 @@ from kg.phrases import Form
 from kg.text_encoder import DIMENSIONS, text_encoder
 from kg.words import Terms, terms, words
 from qa.evidence.lexicon import FILLER, Channel
-from qa.evidence.narration import NEAR, STRENGTH, Listener, Narration
+from qa.evidence.narration import NEAR, Listener, Narration, strength
 from qa.evidence.pool import Pool
-from qa.evidence.screen import read_screen
+from qa.evidence.screen import read_screen, shown_during
 from qa.evidence.spelling import Speller
-from qa.query import Floats, Indices, Query
+from qa.query import Floats, Indices, Query, dot
 
-SHORTLIST = 96
+SHORTLIST = 128
 # Each type keeps its best few, since a question may ask for a type that nothing has named.
-QUOTAS = {"action": 6, "tool": 5, "dialog": 5, "panel": 6, "menu": 8, "shortcut": 4, "key": 4, "item": 2, "option": 30}
+QUOTAS = {"action": 6, "tool": 5, "dialog": 5, "panel": 6, "menu": 12, "shortcut": 6, "key": 7, "item": 3, "option": 50}
 # The rows that neighbours pass on to each other.
 SHARED = (
     "asked", "asked_meaning", "now", "attended", "before", "after", "earlier", "topic", "tracked", "visible",
-    "was_visible", "will_be_visible", "previous", "placed",
+    "was_visible", "last_seen", "will_be_visible", "previous", "overlap", "foremost", "shown_then",
 )  # fmt: skip
+# The rows in which a concept is compared with the best of the others that have its owner.
+AMONG_SIBLINGS = ("asked", "asked_meaning", "overlap", "attended", "previous")
+# Weights of the rough score that picks the shortlist. Context also counts for a concept's neighbours.
+CONTEXT = {
+    "asked": 0.7, "now": 0.4, "attended": 0.4, "before": 0.3, "earlier": 0.3, "tracked": 0.9, "topic": 0.8,
+    "visible": 0.6, "foremost": 1.0, "was_visible": 0.5, "last_seen": 0.5, "will_be_visible": 0.5, "previous": 1.5,
+}  # fmt: skip
+MEANING = {"asked_meaning": 2.5, "overlap": 1.0, "attended": 0.6, "after": 0.3, "shown_then": 1.0}
 GRAM_BUCKETS = 1 << 13
 MAX_GRAMS = 128
 
@@ -42,7 +50,7 @@ class Reading:
 class Evidence:
     candidates: Indices  # positions in the catalog
     features: Floats  # [candidates, features]
-    facts: Floats  # about the question and the moment as a whole
+    facts: Floats  # the question's embedding, then facts about the question and the moment as a whole
     rough_scores: Floats  # of every concept; they order those that miss the shortlist
 
 
@@ -62,8 +70,8 @@ class Collector:
         if query.sentence is not None and video.vectors is not None:
             spoken, spoken_vector = video.sentences[query.sentence].text, video.vectors[query.sentence]
             offsets = np.arange(len(video.vectors), dtype=np.float32) - query.sentence
-            around = (np.where(offsets < 0, 0.7, 0.35) ** np.abs(offsets) * (offsets != 0)).astype(np.float32)
-            topic = around @ video.vectors / 2
+            around = (np.where(offsets < 0, 0.7, 0.35) ** np.abs(offsets) * (offsets != 0) / 2).astype(np.float32)
+            topic = dot(around, video.vectors)
         asked = ["^", *self._generalised(text), "$"]
         grams = [
             *asked,
@@ -82,25 +90,35 @@ class Collector:
         vector = reading.vectors[:DIMENSIONS]
         narration = self._narration(query)
         question = pool.match(asked, vector)
-        screen, screen_facts = read_screen(query, words(reading.text), pool.catalog)
-        attended, echoed, likeness = self._attend(asked, vector, narration)
-        previous = np.zeros(len(pool.concepts), np.float32)
+        screen, screen_facts = read_screen(query, words(reading.text), strength(question), pool)
+        attended, echoed, weights, likeness = self._attend(asked, vector, narration)
+        previous, like_previous = np.zeros((2, len(pool.concepts)), np.float32)
         if query.previous in pool.catalog.positions:
             previous[pool.catalog.positions[query.previous]] = 1
+            like_previous = pool.meaning(pool.vectors[pool.catalog.positions[query.previous]])
         rows = narration.rows | screen
-        rows |= {"asked": STRENGTH @ question, "asked_meaning": question[Channel.MEANING], "previous": previous}
-        rows |= {"attended": STRENGTH @ attended, "echoed": echoed}
+        rows |= {"asked": strength(question), "asked_meaning": question[Channel.MEANING], "previous": previous}
+        rows |= {"attended": strength(attended), "echoed": echoed, "overlap": question[Channel.OVERLAP]}
+        by_sentence = dict(enumerate(weights.tolist(), (query.sentence or 0) - NEAR))
+        rows |= {"like_previous": like_previous, "shown_then": shown_during(query, by_sentence, pool)}
         rows |= self._graph_nearness(rows)
         shared = np.stack([rows[name] for name in SHARED])
         neighbours = self._from_neighbours(shared)
-        rough = self._rough_scores(rows, question, neighbours) + (0 if hint is None else hint)
-        chosen = self._shortlist(rough)
+        best_sibling = pool.from_owner(neighbours[1][[SHARED.index(name) for name in AMONG_SIBLINGS]])
+        rows |= {f"lead_{name}": rows[name] - best for name, best in zip(AMONG_SIBLINGS, best_sibling, strict=True)}
+        rough = self._rough_scores(rows, shared, neighbours) + (0 if hint is None else hint)
+        chosen = self._shortlist(rough, self._always_considered(rows))
         near = [narration.near[NEAR + offset].match for offset in (-2, -1, 0, 1)]
         own = np.stack([*rows.values(), rough / 4])
         features = np.vstack([part.take(chosen, axis=-1) for part in (own, question, attended, *near, *neighbours)])
         facts = [*screen_facts, float(previous.any()), float(query.sentence is None), *likeness, *question.max(axis=1)]
+        facts += [
+            float(rows[name][pool.of_type[kind]].max(initial=0)) for name in ("asked", "previous") for kind in TYPES
+        ]
         facts.append(sum(term not in pool.lexicon.weight and term not in FILLER for term in asked) / (len(asked) + 1))
-        return Evidence(chosen, np.hstack([features.T, pool.traits[chosen]]), np.array(facts, np.float32), rough)
+        return Evidence(
+            chosen, np.hstack([features.T, pool.traits[chosen]]), np.append(vector, np.array(facts, np.float32)), rough
+        )
 
     def _narration(self, query: Query) -> Narration:
         last = self._last
@@ -118,7 +136,7 @@ class Collector:
                 result[start:end] = [f"<{self.pool.concepts[in_full[0]].type}>", *[""] * (end - start - 1)]
         return [term for term in result if term]
 
-    def _attend(self, asked: Terms, vector: Floats, narration: Narration) -> tuple[Floats, Floats, list[float]]:
+    def _attend(self, asked: Terms, vector: Floats, narration: Narration) -> tuple[Floats, Floats, Floats, list[float]]:
         """Match the nearby sentence that the question is about, and the few words round the question's own."""
         lexicon = self.pool.lexicon
         content = {term: lexicon.weight.get(term, 0.6) for term in asked if term not in FILLER}
@@ -138,16 +156,20 @@ class Collector:
             pull = sum(weight * 0.85 ** max(start - at, at - end + 1) for at, weight in echoes if not start <= at < end)
             concepts, _ = lexicon.concepts_named(text[start:end])
             echoed[concepts] = np.maximum(echoed[concepts], pull / total)
-        return attended, echoed, [cosines[NEAR], cosines.max(), shared[NEAR], shared.max(), float(weights[NEAR])]
+        return (
+            attended,
+            echoed,
+            weights,
+            [cosines[NEAR], cosines.max(), shared[NEAR], shared.max(), float(weights[NEAR])],
+        )
 
     def _graph_nearness(self, rows: dict[str, Floats]) -> dict[str, Floats]:
         """The cosine, in the graph embedding, to what is asked about, what is said and what is in use."""
         anchors = np.stack([rows["asked"], rows["attended"] + rows["before"] / 2, rows["tracked"] + rows["visible"]])
         nearness = np.zeros_like(anchors)
         if self._graph_vectors is not None:
-            centres = (anchors**4 * self.pool.distinctness) @ self._graph_vectors
-            centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 0.05
-            nearness = centres @ self._graph_vectors.T
+            centres = (dot(anchor**4 * self.pool.distinctness, self._graph_vectors) for anchor in anchors)
+            nearness = np.stack([dot(self._graph_vectors, each / (np.linalg.norm(each) + 0.05)) for each in centres])
         return dict(zip(("near_asked", "near_said", "near_used"), nearness, strict=True))
 
     def _from_neighbours(self, shared: Floats) -> list[Floats]:
@@ -165,30 +187,24 @@ class Collector:
             np.maximum(relatives, pool.from_parts(opened)),
         ]
 
-    def _rough_scores(self, rows: dict[str, Floats], question: Floats, neighbours: list[Floats]) -> Floats:
-        def weighted(weights: dict[str, float], values: Floats) -> Floats:
-            return np.array([weights.get(name, 0) for name in SHARED], np.float32) @ values
-
-        context = {
-            "asked": 0.7,
-            "now": 0.4,
-            "attended": 0.4,
-            "before": 0.3,
-            "earlier": 0.3,
-            "tracked": 0.9,
-            "topic": 0.8,
-        }
-        context |= {"visible": 1.0, "was_visible": 0.8, "will_be_visible": 0.5, "previous": 1.5}
-        owner, parts, opening, keys, second, _ = (weighted(context, each) for each in neighbours)
-        own = weighted(
-            context | {"asked_meaning": 2.2, "attended": 1.0, "after": 0.3}, np.stack([rows[n] for n in SHARED])
-        )
-        linked = np.maximum.reduce([0.6 * owner, 0.3 * parts, 0.6 * opening, 0.7 * keys, 0.55 * second])
-        rough: Floats = own + linked + question[Channel.OVERLAP] + 3 * rows["pointed"] + rows["placed"]
+    def _rough_scores(self, rows: dict[str, Floats], shared: Floats, neighbours: list[Floats]) -> Floats:
+        context, meaning = (np.array([each.get(name, 0) for name in SHARED], np.float32) for each in (CONTEXT, MEANING))
+        owner, parts, opening, keys, second, _ = (dot(context, each) for each in neighbours)
+        linked = np.maximum.reduce([0.7 * owner, 0.3 * parts, 0.6 * opening, 0.6 * keys, 0.5 * second])
+        placed = 3 * rows["pointed"] + rows["placed"] + rows["counted"] + rows["beside"] - rows["lead_previous"]
+        placed += rows["seen"] / 2
+        rough: Floats = dot(context + meaning, shared) + linked + placed
         return rough
 
-    def _shortlist(self, rough: Floats) -> Indices:
-        lifted = rough.copy()
+    def _always_considered(self, rows: dict[str, Floats]) -> Floats:
+        """Above 0 for what is or was just on screen, and the openers and keys of the last answer or front window."""
+        pool, anchors = self.pool, rows["previous"] + rows["foremost"]
+        linked = anchors + pool.from_opened(anchors) + pool.from_opener(anchors)
+        keys = pool.from_triggered(linked) + pool.from_keys(anchors)
+        return np.asarray(rows["visible"] + (rows["last_seen"] == 1) + linked + keys, np.float32)
+
+    def _shortlist(self, rough: Floats, always: Floats) -> Indices:
+        lifted = rough + 200 * np.sign(always)
         for name in TYPES:
             members = self.pool.of_type[name]
             lifted[members[_largest(rough[members], QUOTAS[name])]] += 100

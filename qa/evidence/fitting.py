@@ -1,19 +1,20 @@
 """Fitting the guessers and the scorer to prepared examples."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from qa.evidence.features import SHORTLIST, Reading
+from qa.evidence.features import SHORTLIST, Evidence, Reading
 from qa.evidence.networks import Guesser, Scorer
 from qa.query import Floats, Indices
 from qa.torch_support import best_device, fit, shuffled_batches
 
 FOLDS = 5
-GUESSER_EPOCHS = 5
+LIKELIEST = 10
+GUESSER_EPOCHS = 4
 MIN_GUESSER_STEPS = 300
 
 
@@ -63,6 +64,8 @@ class Table:
     facts: Tensor
     present: Tensor
     targets: Tensor
+    candidates: dict[int, Indices] = field(default_factory=dict)
+    likeliest: dict[int, list[int]] = field(default_factory=dict)  # by the rough score
 
     @classmethod
     def empty(cls, questions: int, features: int, facts: int) -> "Table":
@@ -73,11 +76,15 @@ class Table:
             torch.zeros(questions, dtype=torch.int64),
         )
 
-    def put(self, row: int, features: Floats, facts: Floats, target: int) -> None:
+    def put(self, row: int, evidence: Evidence, features: Floats, facts: Floats, target: int) -> None:
         self.features[row, : len(features)] = torch.from_numpy(features)
         self.facts[row] = torch.from_numpy(facts)
         self.present[row, : len(features)] = 1
         self.targets[row] = target
+        self.candidates[row] = evidence.candidates
+        self.likeliest[row] = evidence.candidates[
+            np.argsort(-evidence.rough_scores[evidence.candidates])[:LIKELIEST]
+        ].tolist()
 
     def inputs(self, rows: Indices) -> dict[str, Tensor]:
         chosen = torch.from_numpy(rows)
@@ -98,5 +105,5 @@ def fit_scorer(scorer: Scorer, table: Table, rows: Indices, epochs: int, learnin
         return torch.nn.functional.cross_entropy(logits, table.targets[rows[batch]].to(best_device()))
 
     torch.manual_seed(seed)
-    fit(scorer, loss, shuffled_batches(len(rows), 48, epochs, seed), "Learning to weigh evidence", learning_rate, 0.05)
+    fit(scorer, loss, shuffled_batches(len(rows), 64, epochs, seed), "Learning to weigh evidence", learning_rate, 0.05)
     return scorer

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qa.evidence.features import Evidence
 from qa.evidence.pool import KINDS, Pool
 from qa.query import Floats, Indices
 
 KIND_CLASSES = len(KINDS) + 1  # the last is "no answer"
+RECORD_WIDTH = 2
 FLOOR = 2e-4
 
 
@@ -55,19 +57,27 @@ def hint(remembered: Floats | None, classes: Indices) -> Floats | None:
 def with_guesses(
     evidence: Evidence, pool: Pool, guessed: Floats, remembered: Floats | None, classes: Indices
 ) -> tuple[Floats, Floats]:
-    """The scorer's features and facts. `guessed` and `remembered` are probabilities; a model may have no memory."""
+    """The scorer's features and facts. `guessed` and `remembered` are probabilities; a model may have no memory.
+
+    The last RECORD_WIDTH features are left at 0, for each candidate's track record.
+    """
     kinds = pool.kinds[evidence.candidates]
     by_type = guessed[:-1] @ pool.type_of_kind
-    columns = np.zeros((len(kinds), 10), np.float32)
+    columns = np.zeros((len(kinds), 10 + RECORD_WIDTH), np.float32)
     columns[:, 0] = _squashed(guessed)[kinds]
     columns[:, 1] = _squashed(by_type)[pool.types[evidence.candidates]]
     remembered_kinds = np.zeros(KIND_CLASSES, np.float32)
     if remembered is not None:
         chances = np.append(remembered, np.float32(0))[classes[:, evidence.candidates].T]
-        columns[:, 2:] = np.hstack([_squashed(chances), chances])
+        columns[:, 2:-RECORD_WIDTH] = np.hstack([_squashed(chances), chances])
         remembered_kinds = remembered[:KIND_CLASSES]
     facts = np.concatenate([evidence.facts, np.sqrt(guessed), np.sqrt(remembered_kinds), [remembered is not None]])
     return np.hstack([evidence.features, columns]), facts.astype(np.float32)
+
+
+def track_record(counts: NDArray[np.int64]) -> Floats:
+    """From [..., RECORD_WIDTH]: in how many training videos a concept was an answer, and in how many only a decoy."""
+    return np.asarray(np.log1p(counts) / 2, np.float32)
 
 
 def _keys(pool: Pool) -> list[list[str]]:

@@ -9,7 +9,7 @@ from kg.text_encoder import DIMENSIONS, text_encoder
 from kg.words import Terms, terms
 from qa.evidence.lexicon import Channel
 from qa.evidence.pool import Pool
-from qa.query import Floats
+from qa.query import Floats, dot
 from tutorials.video import Video
 
 PAST, FUTURE = 24, 8
@@ -18,6 +18,11 @@ TRACKED = ("dialog", "tool", "panel")
 CLOSING_TERMS = frozenset(terms("ok cancel close commit"))
 STRENGTH = np.zeros(len(Channel), np.float32)
 STRENGTH[[Channel.COVER, Channel.PHRASE, Channel.FULL]] = 0.3, 0.45, 0.25
+
+
+def strength(match: Floats) -> Floats:
+    """How surely a text names each concept, from 0 to 1."""
+    return dot(STRENGTH, match)
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ class Listener:
     def _hear(self, text: str, vector_bytes: bytes) -> Heard:
         pool, words, vector = self._pool, terms(text), np.frombuffer(vector_bytes, np.float32)
         match = pool.match(words, vector)
-        named = STRENGTH @ match
+        named = strength(match)
         # "Filter menu, Blur, Gaussian Blur" names a menu item as surely as "Crop tool" names a tool.
         with_owner = named * (0.8 + 0.6 * pool.from_owner(named))
         triggers = np.maximum(with_owner, 0.8 * pool.from_keys(named))

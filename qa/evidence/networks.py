@@ -8,6 +8,8 @@ from torch import Tensor, nn
 from kg.text_encoder import DIMENSIONS
 from qa.evidence.features import GRAM_BUCKETS
 
+QUESTION_WIDTH = 16
+
 
 class Guesser(nn.Module):
     """Guesses from the wording of a question and its sentence alone, with one softmax for each set of classes."""
@@ -38,6 +40,8 @@ class Scorer(nn.Module):
 
     def __init__(self, features: int, facts: int, hidden: int = 64, dropout: float = 0.25) -> None:
         super().__init__()
+        self.meaning = nn.Sequential(nn.Dropout(0.4), nn.Linear(DIMENSIONS, QUESTION_WIDTH))
+        facts += QUESTION_WIDTH - DIMENSIONS
         self.context = nn.Sequential(nn.Linear(facts, hidden), nn.GELU(), nn.Linear(hidden, 2 * hidden))
         self.first = nn.Linear(features, hidden)
         self.second = nn.Linear(hidden, hidden)
@@ -48,11 +52,21 @@ class Scorer(nn.Module):
         self.dropout = dropout
 
     def forward(self, features: Tensor, facts: Tensor, present: Tensor) -> Tensor:
-        """Logits [B, N + 1]; the last is for "no answer". `present` is 0 where a short list is padded."""
-        features, facts = self._thinned(features), nn.functional.dropout(facts, self.dropout, self.training)
+        """Logits [B, N + 1]; the last is for "no answer". `present` is 0 where a short list is padded.
+
+        The facts begin with the question's embedding.
+        """
+        features = self._thinned(features)
+        question, facts = (
+            facts[:, :DIMENSIONS],
+            nn.functional.dropout(facts[:, DIMENSIONS:], self.dropout, self.training),
+        )
+        facts = torch.cat([self.meaning(4 * question), facts], dim=1)
         absent = (present - 1) * 1e4
         scale, shift = self.context(facts).unsqueeze(1).chunk(2, dim=2)
-        hidden = self.second(self._thinned((self.first(features) * (1 + scale) + shift).relu())).relu()  # [B, N, hidden]
+        hidden = self.second(
+            self._thinned((self.first(features) * (1 + scale) + shift).relu())
+        ).relu()  # [B, N, hidden]
         first = self.first_score(hidden).squeeze(2) + absent
         leaders = torch.stack([first.softmax(dim=1), (first / 3).softmax(dim=1)], dim=1) @ hidden
         summary = torch.cat([leaders.flatten(1), facts], dim=1)

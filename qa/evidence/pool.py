@@ -1,13 +1,18 @@
 """An app's concepts, prepared for ranking."""
 
+import hashlib
+from collections import Counter
+
 import numpy as np
 
-from kg.concepts import TYPES, Catalog, Concept
+from kg.concepts import KEY_TYPES, TYPES, Catalog, Concept
 from kg.phrases import split_caption
+from kg.text_encoder import text_encoder
 from kg.words import Terms, terms
 from qa.evidence.hops import Hop
-from qa.evidence.lexicon import Channel, Lexicon
-from qa.query import Floats
+from qa.evidence.lexicon import Channel, Lexicon, compile_lexicon, purpose
+from qa.model_files import ModelFile
+from qa.query import Floats, Indices, dot
 
 # Finer kinds of answer that every app has. Each is told by a word of the concept's caption.
 WIDGETS = {
@@ -16,40 +21,76 @@ WIDGETS = {
     "button": "button", "icon": "button", "toggl": "button",
 }  # fmt: skip
 ACTIONS = {"drag": "drag", "doubl": "double-click", "right": "right-click", "click": "click", "type": "type"}
-BUTTONS = {"ok": "confirm", "commit": "confirm", "appli": "confirm", "cancel": "cancel"}
+CONFIRMING = frozenset(terms("ok commit apply done yes"))
+# These confirm a dialog that has no OK, as does a button named after the dialog: Scale, in Scale Image.
+CONFIRMING_INSTEAD = frozenset(terms("save open create add export run print convert resize replace import insert"))
+MODIFIER_KEYS = frozenset(terms("shift control command alt option"))
 TYPE_OF = (
     {name: name for name in TYPES}
-    | dict.fromkeys([*WIDGETS.values(), *BUTTONS.values()], "option")
+    | dict.fromkeys([*WIDGETS.values(), "confirm", "cancel"], "option")
     | dict.fromkeys(ACTIONS.values(), "action")
+    | {"open menu": "menu", "modifier": "key"}
 )
 KINDS = tuple(TYPE_OF)
 
 
-def kind_of(concept: Concept) -> str:
+def kind_of(concept: Concept, catalog: Catalog) -> str:
     core, part = split_caption(concept)
     if concept.type == "action":
         return next((ACTIONS[term] for term in core if term in ACTIONS), "action")
-    if concept.type == "option":
-        widget = next((WIDGETS[term] for term in part if term in WIDGETS), "option")
-        return BUTTONS.get(" ".join(core), widget)
-    return concept.type
+    if concept.type == "menu" and catalog.children(concept.name):
+        return "open menu"
+    if concept.type in KEY_TYPES and MODIFIER_KEYS.issuperset(core):
+        return "modifier"
+    if concept.type != "option":
+        return concept.type
+    widget = next((WIDGETS[term] for term in part if term in WIDGETS), "option")
+    if len(core) == 1 and widget in ("button", "option"):
+        if core[0] in CONFIRMING or any(
+            _confirms_instead(core[0], catalog[name], catalog) for name in concept.belongs_to
+        ):
+            return "confirm"
+        if core[0] in ("cancel", "close"):
+            return "cancel"
+    return widget
 
 
-def concept_text(concept: Concept) -> str:
-    """What a concept's embedding is made from."""
-    owner, _, caption = concept.label.rpartition(" > ")
-    return f"{caption} ({', '.join(filter(None, [owner, *concept.aliases]))}): {concept.description}"
+def _confirms_instead(term: str, owner: Concept, catalog: Catalog) -> bool:
+    if owner.type != "dialog" or not (term in CONFIRMING_INSTEAD or term in terms(owner.caption)):
+        return False
+    return not any(each.caption.casefold().split()[:1] == ["ok"] for each in catalog.children(owner.name))
+
+
+def concept_text(concept: Concept, catalog: Catalog) -> str:
+    """What a concept's embedding is made from. An option's owner is left out: it would drown what tells it apart."""
+    owner = concept.label.rpartition(" > ")[0] if concept.type != "option" else ""
+    return f"{', '.join(filter(None, [concept.caption, *concept.aliases, owner]))}: {purpose(concept, catalog)}"
+
+
+def compile_pool(catalog: Catalog, earlier: ModelFile | None = None) -> ModelFile:
+    """The slow part of a Pool, as plain data that can be kept. An earlier one's embeddings are reused."""
+    texts = [concept_text(concept, catalog) for concept in catalog]
+    keys = np.array([hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts], "S8").view(np.int64)
+    known = dict(zip(earlier.arrays["keys"].tolist(), earlier.arrays["vectors"], strict=True)) if earlier else {}
+    missing = {key: text for key, text in zip(keys.tolist(), texts, strict=True) if key not in known}
+    encoded = text_encoder().encode(list(missing.values()), f"Reading the concepts of {catalog.app}, once")
+    known |= dict(zip(missing, encoded, strict=True))
+    compiled = compile_lexicon(catalog)
+    compiled.details["captions"] = [" ".join(terms(concept.caption)) for concept in catalog]
+    compiled.arrays["kinds"] = np.array([KINDS.index(kind_of(concept, catalog)) for concept in catalog], np.int64)
+    compiled.arrays.update(keys=keys, vectors=np.stack([known[key] for key in keys.tolist()]))
+    return compiled
 
 
 class Pool:
-    def __init__(self, catalog: Catalog, vectors: Floats) -> None:
-        """`vectors` are the embeddings of each concept's `concept_text`."""
+    def __init__(self, catalog: Catalog, compiled: ModelFile | None = None) -> None:
+        compiled = compiled or compile_pool(catalog)
         self.catalog = catalog
         self.concepts = list(catalog)
-        self.vectors = vectors
-        self.lexicon = Lexicon(catalog)
+        self.vectors: Floats = compiled.arrays["vectors"]
+        self.lexicon = Lexicon(compiled, len(catalog))
         self.types = np.array([TYPES.index(concept.type) for concept in catalog], np.int64)
-        self.kinds = np.array([KINDS.index(kind_of(concept)) for concept in catalog], np.int64)
+        self.kinds: Indices = compiled.arrays["kinds"]
         self.type_of_kind = np.eye(len(TYPES), dtype=np.float32)[[TYPES.index(TYPE_OF[kind]) for kind in KINDS]]
         self.of_type = {name: np.flatnonzero(self.types == index) for index, name in enumerate(TYPES)}
         self.from_owner = Hop.along(catalog, "belongs_to")
@@ -60,10 +101,10 @@ class Pool:
         self.from_opened = self.from_opener.reversed()
         self.from_triggered = self.from_keys.reversed()
         self.from_special = self.from_general.reversed()
-        self.captions = [" ".join(terms(concept.caption)) for concept in catalog]
-        _, group, counts = np.unique(self.captions, return_inverse=True, return_counts=True)
+        self.captions: list[str] = compiled.details["captions"]
+        counts = Counter(self.captions)
         # An OK Button says little about which dialog is open.
-        self.distinctness = (counts[group] ** -0.5).astype(np.float32)
+        self.distinctness = np.array([counts[caption] ** -0.5 for caption in self.captions], np.float32)
         self.traits = self._traits()
 
     def match(self, text: Terms, vector: Floats) -> Floats:
@@ -73,7 +114,7 @@ class Pool:
         return found
 
     def meaning(self, vector: Floats) -> Floats:
-        cosines = self.vectors @ vector
+        cosines = dot(self.vectors, vector)
         above_average: Floats = np.maximum(cosines - cosines.mean(), 0) * 2
         return above_average
 

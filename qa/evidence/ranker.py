@@ -4,7 +4,7 @@ import numpy as np
 
 from kg.onnx import Session, open_session
 from qa.evidence.features import Collector, Reading
-from qa.evidence.guesses import Memory, hint, with_guesses
+from qa.evidence.guesses import RECORD_WIDTH, Memory, hint, track_record, with_guesses
 from qa.evidence.pool import Pool
 from qa.model_files import ModelFile
 from qa.query import Floats, Query, Ranking, log_softmax
@@ -15,8 +15,8 @@ class GuessingNetwork:
         self._session = _session(model, name)
 
     def __call__(self, reading: Reading) -> Floats:
-        guessed: Floats = self._session.run(None, {"vectors": reading.vectors[None], "grams": reading.grams[None]})[0]
-        return np.exp(guessed[0])
+        logs = self._session.run(None, {"vectors": reading.vectors[None], "grams": reading.grams[None]})[0]
+        return np.asarray(np.exp(logs[0]), np.float32)
 
 
 class EvidenceRanker:
@@ -26,6 +26,8 @@ class EvidenceRanker:
         self._guess = GuessingNetwork(model, "guesser")
         self._remember = GuessingNetwork(model, "memory") if "memory" in model.arrays else None
         self._classes = Memory(**model.details.get("memory", {})).classes(pool)
+        record = model.details.get("record", {})
+        self._record = track_record(np.array([record.get(each.name, [0] * RECORD_WIDTH) for each in pool.concepts]))
         self._scorer = _session(model, "scorer")
 
     def __call__(self, query: Query) -> Ranking:
@@ -33,6 +35,7 @@ class EvidenceRanker:
         remembered = self._remember(reading) if self._remember else None
         evidence = self._collector.collect(query, reading, hint(remembered, self._classes))
         features, facts = with_guesses(evidence, self._pool, self._guess(reading), remembered, self._classes)
+        features[:, -RECORD_WIDTH:] = self._record[evidence.candidates]
         inputs = {"features": features[None], "facts": facts[None], "present": np.ones((1, len(features)), np.float32)}
         chances = log_softmax(self._scorer.run(None, inputs)[0][0])
         scores = evidence.rough_scores - evidence.rough_scores.max() + chances[:-1].min() - 5

@@ -1,96 +1,97 @@
 """What the screen says about each concept, at one time."""
 
 import math
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from kg.concepts import Catalog
+from qa.evidence import places
+from qa.evidence.pool import Pool
 from qa.query import Floats, Query
-from tutorials.video import Box
+from tutorials.video import Box, Shown
 
-ROWS = ("visible", "was_visible", "will_be_visible", "fresh", "located", "placed", "pointed")
-DIRECTIONS = {
-    "left": (-1, 0), "right": (1, 0), "top": (0, -1), "upper": (0, -1), "bottom": (0, 1), "lower": (0, 1),
-    "leftmost": (-1, 0), "rightmost": (1, 0), "topmost": (0, -1),
-}  # fmt: skip
-MIDDLE = frozenset({"middle", "center"})
-LOOK_SECONDS = 60
-
-
-def place_asked(words: Sequence[str]) -> tuple[float | None, float | None]:
-    """Where a question looks, from -1 to 1 across and down, with None for an axis that it leaves open."""
-    following = [*words[1:], ""]
-    steps = [
-        DIRECTIONS[word]
-        for word, after in zip(words, following, strict=False)
-        if word in DIRECTIONS and not after.startswith(("now", "click", "bracket", "after", "before", "there", "here"))
-    ]
-    across, down = (next((float(step[axis]) for step in steps if step[axis]), None) for axis in (0, 1))
-    if not MIDDLE.isdisjoint(words):
-        return across or 0.0, down or 0.0
-    return across, down
+ROWS = (
+    "visible", "foremost", "was_visible", "last_seen", "will_be_visible", "fresh", "located", "placed", "counted",
+    "beside", "pointed", "seen",
+)  # fmt: skip
+LOOK_SECONDS = 120
+Note = tuple[str, str | None, float]
 
 
-def read_screen(query: Query, words: Sequence[str], catalog: Catalog) -> tuple[dict[str, Floats], list[float]]:
-    """A row over the concepts for each of ROWS, and facts about the screen as a whole."""
-    rows = {name: np.zeros(len(catalog), np.float32) for name in ROWS}
-    video, t, place = query.video, query.t, place_asked(words)
-    frame = (0, 0, video.width or 1, video.height or 1)
-
-    def note(row: str, name: str | None, value: float) -> None:
-        if name in catalog.positions:
-            rows[row][catalog.positions[name]] = max(rows[row][catalog.positions[name]], value)
-
-    for cue in video.cues:
-        if 0 <= t - cue.end < LOOK_SECONDS:
-            note("was_visible", cue.name, math.exp((cue.end - t) / 8))
-        elif 0 < cue.begin - t < LOOK_SECONDS:
-            note("will_be_visible", cue.name, math.exp((t - cue.begin) / 4))
-    shown = video.cues_at(t)
-    for cue in shown:
-        note("visible", cue.name, 1)
-        note("fresh", cue.name, math.exp((cue.begin - t) / 10) if cue.begin > 1 else 0)
-        if cue.box:
-            note("placed", cue.name, nearness(place, cue.box, frame))
-        for name, box in cue.options.items():
-            note("located", name, 1)
-            note("placed", name, nearness(place, box, cue.box or frame))
-    pointed = pointed_at(query, catalog)
-    for depth, name in enumerate(pointed):
-        note("pointed", name, 0.5**depth)
-    facts = [bool(video.cues), place != (None, None), query.box is not None, pointed[:1] == [None]]
+def read_screen(query: Query, words: Sequence[str], asked: Floats, pool: Pool) -> tuple[dict[str, Floats], list[float]]:
+    """A row over the concepts for each of ROWS, and facts about the whole screen. `asked`: what the question names."""
+    positions, shown = pool.catalog.positions, query.video.cues_at(query.t)
+    pointed = places.pointed_at(query.box, shown, pool.catalog) if query.box else []
+    notes = [*_by_time(query, shown), *_by_place(query, words, asked, shown, pool)]
+    notes += [("pointed", name, 0.5**depth) for depth, name in enumerate(pointed)]
+    rows = {name: np.zeros(len(positions), np.float32) for name in ROWS}
+    for row, name, value in notes:
+        if name in positions:
+            rows[row][positions[name]] = max(rows[row][positions[name]], value)
+    facts = [bool(query.video.cues), query.box is not None, pointed[:1] == [None]]
+    facts += [bool(rows[row].any()) for row in ("placed", "counted", "beside")]
     for kind in ("dialog", "tool", "menu"):
         facts += [any(cue.type == kind and bool(cue.name) == known for cue in shown) for known in (True, False)]
     return rows, [float(fact) for fact in facts]
 
 
-def pointed_at(query: Query, catalog: Catalog) -> list[str | None]:
-    """What lies under the viewer's point or box, innermost first: an option, then the dialog or panel that holds it."""
-    if query.box is None:
-        return []
-    x, y, width, height = query.box
-    x, y = x + width // 2, y + height // 2
-
-    def holds(box: Box, reach: int = 0) -> bool:
-        return box[0] - reach <= x <= box[0] + box[2] + reach and box[1] - reach <= y <= box[1] + box[3] + reach
-
-    under = [cue for cue in query.video.cues_at(query.t) if cue.box and holds(cue.box)]
-    if not under:
-        return []
-    # Menus are drawn over dialogs, and dialogs over the rest.
-    top = min(under, key=lambda cue: ({"menu": 0, "dialog": 1}.get(cue.type, 2), _area(cue.box)))
-    options = [name for name, box in top.options.items() if holds(box, box[3] // 2) and width * height < 6 * _area(box)]
-    known = sorted((name for name in options if name in catalog), key=lambda name: _area(top.options[name]))
-    return [*known[:1], top.name]
+def shown_during(query: Query, weights: dict[int, float], pool: Pool) -> Floats:
+    """What came on screen during the given sentences: the narrator may say "let's soften it" and pick Feather."""
+    row = np.zeros(len(pool.concepts), np.float32)
+    sentences, cues = query.video.sentences, query.video.cues
+    for index in (index for index in weights if 0 <= index < len(sentences)):
+        end = sentences[index + 1].begin if index + 1 < len(sentences) else query.video.duration
+        start = bisect_left(cues, sentences[index].begin - 0.5, key=lambda cue: cue.begin)
+        for cue in cues[start : bisect_left(cues, end, key=lambda cue: cue.begin)]:
+            if cue.name in pool.catalog.positions:
+                row[pool.catalog.positions[cue.name]] += weights[index]
+    return np.minimum(row, 1)
 
 
-def _area(box: Box | None) -> int:
-    return box[2] * box[3] if box else 0
+def _by_time(query: Query, shown: list[Shown]) -> Iterator[Note]:
+    t, gone = query.t, defaultdict(list)
+    names = {cue.name for cue in shown}
+    for cue in query.video.cues:
+        if cue.begin <= t:
+            yield "seen", cue.name, 0.5 + 0.5 * math.exp(min(cue.end - t, 0) / LOOK_SECONDS)
+        if 0 <= t - cue.end < LOOK_SECONDS and cue.name not in names:
+            gone[cue.type, cue.chosen].append(cue)
+            yield "was_visible", cue.name, math.exp((cue.end - t) / 8)
+        elif 0 < cue.begin - t < LOOK_SECONDS:
+            yield "will_be_visible", cue.name, math.exp((t - cue.begin) / 4)
+    for cues in gone.values():
+        for age, cue in enumerate(sorted(cues, key=lambda cue: -cue.end)[:3]):
+            yield "last_seen", cue.name, 0.5**age
+    for cue in shown:
+        yield "visible", cue.name, 1
+        yield "fresh", cue.name, math.exp((cue.begin - t) / 10) if cue.begin > 1 else 0
+    # Of two dialogs, or a menu and its submenu, the later one is in front.
+    latest = {(cue.type, cue.chosen): cue for cue in sorted(shown, key=lambda cue: (cue.begin, len(cue.name or "")))}
+    yield from (("foremost", cue.name, 1) for cue in latest.values() if cue.type != "panel")
 
 
-def nearness(place: tuple[float | None, float | None], box: Box, within: Box) -> float:
-    """1 where the box lies just where the question looks, falling to 0."""
-    centre = [2 * (box[axis] + box[axis + 2] / 2 - within[axis]) / max(within[axis + 2], 1) - 1 for axis in (0, 1)]
-    gaps = [(wanted - found) ** 2 for wanted, found in zip(place, centre, strict=True) if wanted is not None]
-    return math.exp(-sum(gaps) / 1.2) if gaps else 0.0
+def _by_place(query: Query, words: Sequence[str], asked: Floats, shown: list[Shown], pool: Pool) -> Iterator[Note]:
+    positions, place = pool.catalog.positions, places.place_asked(words)
+    frame = (0, 0, query.video.width or 1, query.video.height or 1)
+    windows = {
+        cue.name: cue.box for cue in shown if cue.name in positions and cue.name and cue.box and cue.type != "tool"
+    }
+    yield from (("placed", name, places.nearness(place, box, frame)) for name, box in windows.items())
+    columns = [windows]
+    for cue in shown:
+        options = {name: box for name, box in cue.options.items() if name in positions}
+        columns.append(options)
+        by_kind: dict[int, dict[str, Box]] = defaultdict(dict)
+        for name, box in options.items():
+            by_kind[pool.kinds[positions[name]]][name] = box
+            yield "located", name, 1
+            yield "placed", name, places.nearness(place, box, cue.box or frame)
+        for ordinal in (places.ORDINALS[word] for word in words if word in places.ORDINALS):
+            yield from (("counted", places.in_order(boxes, ordinal), 1) for boxes in by_kind.values())
+    for downwards in (places.VERTICAL[word] for word in words if word in places.VERTICAL):
+        for boxes in columns:
+            for name in boxes:
+                weight = 1 if name == query.previous else float(asked[positions[name]])
+                yield "beside", places.beside(boxes, name, downwards), weight

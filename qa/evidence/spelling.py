@@ -8,10 +8,10 @@ from kg.concepts import Catalog
 from kg.text_encoder import text_encoder
 from kg.words import stem, words
 
-QUESTION_WORDS = (
+QUESTION_WORDS = words(
     "what which where when does that this there they shortcut keyboard dialog panel tool menu button slider option "
     "window called open opened click clicked pressed picked selected using screen bottom right left about"
-).split()  # noqa: SIM905
+)
 
 
 class Speller:

@@ -1,7 +1,9 @@
 """Training the default ranker: the starter model from nothing, and an app's model from the starter."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from itertools import groupby
 
 import numpy as np
 import torch
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 from kg.progress import track
 from qa.evidence.features import SHORTLIST, Collector, Reading
 from qa.evidence.fitting import Table, fit_guesser, fit_scorer, reading_tensors
-from qa.evidence.guesses import KIND_CLASSES, Memory, hint, with_guesses
+from qa.evidence.guesses import KIND_CLASSES, RECORD_WIDTH, Memory, hint, track_record, with_guesses
 from qa.evidence.networks import Ensemble, Guesser, Scorer
 from qa.evidence.pool import Pool
 from qa.evidence.ranker import GuessingNetwork, graph_vectors_of
@@ -19,9 +21,9 @@ from qa.model_files import ModelFile
 from qa.query import Floats, Indices
 from qa.torch_support import to_onnx
 
-MEMBERS = 3
-STARTER_EPOCHS = 5
-APP_EPOCHS = 4
+MEMBERS = 5
+STARTER_EPOCHS = 4
+APP_EPOCHS = 3
 GRAPH_DIMENSIONS = 96
 # With fewer labelled questions or videos than this, a memory of them cannot be judged on videos it has not seen.
 MEMORY_NEEDS_QUESTIONS, MEMORY_NEEDS_VIDEOS = 300, 5
@@ -34,6 +36,10 @@ class Lesson:
     example: Example
     collector: Collector
     reading: Reading
+
+    @property
+    def video(self) -> str:
+        return self.example.query.video.id
 
     @property
     def answer(self) -> int | None:
@@ -59,7 +65,7 @@ def train_starter(lessons: Sequence[Lesson], seed: int = 0) -> ModelFile:
         torch.manual_seed(seed * MEMBERS + member)
         scorer = Scorer(table.features.shape[2], table.facts.shape[1])
         members.append(
-            fit_scorer(scorer, table, np.arange(len(lessons)), STARTER_EPOCHS, 0.004, seed * MEMBERS + member)
+            fit_scorer(scorer, table, np.arange(len(lessons)), STARTER_EPOCHS, 0.005, seed * MEMBERS + member)
         )
     ensemble = Ensemble(members).cpu()
     arrays = {f"weights/{name}": tensor.numpy() for name, tensor in ensemble.state_dict().items()}
@@ -96,8 +102,10 @@ def train_for_app(
         remembered = [*unseen, *(remember(each.reading) for each in made)]
     guess = GuessingNetwork(model, "guesser")
     table = tabulate(lessons, np.array([guess(each.reading) for each in lessons]), remembered, memory.classes(pool))
+    if "memory" in model.arrays:
+        model.details["record"] = _add_track_record(table, lessons, len(taught), pool)
     # Generated questions are narrower than what the starter learnt from, so alone they may only nudge it.
-    learning_rate = 0.0001 + 0.003 * min(len(taught) / 5000, 1)
+    learning_rate = 0.0001 + 0.004 * min(len(taught) / 5000, 1)
     rows = np.arange(len(lessons))
     members = [
         fit_scorer(member, table, rows, epochs or APP_EPOCHS, learning_rate, seed * MEMBERS + number)
@@ -125,16 +133,39 @@ def tabulate(
         target = (
             SHORTLIST if lesson.answer is None else next(iter(np.flatnonzero(evidence.candidates == lesson.answer)), -1)
         )
-        table.put(row, features, facts, int(target))
+        table.put(row, evidence, features, facts, int(target))
     if table is None:
         raise ValueError("there are no questions to train on")
     return table
 
 
+def _add_track_record(table: Table, lessons: Sequence[Lesson], labelled: int, pool: Pool) -> dict[str, list[int]]:
+    """Count the videos in which each concept was an answer, and those in which it only looked like one.
+
+    The first `labelled` lessons are counted. Each lesson is shown the counts of the other videos.
+    """
+    answers, likely = defaultdict(set), defaultdict(set)
+    for row, lesson in enumerate(lessons[:labelled]):
+        answers[lesson.video].update([] if lesson.answer is None else [lesson.answer])
+        likely[lesson.video].update(table.likeliest[row])
+
+    def counts_in(video: str) -> Indices:
+        counts = np.zeros((len(pool.concepts), RECORD_WIDTH), np.int64)
+        counts[list(answers[video]), 0] = counts[list(likely[video] - answers[video]), 1] = 1
+        return counts
+
+    total = sum(map(counts_in, list(answers)), counts_in(""))
+    for video, rows in groupby(range(len(lessons)), key=lambda row: lessons[row].video):
+        record = torch.from_numpy(track_record(total - counts_in(video)))
+        for row in rows:
+            table.features[row, : len(table.candidates[row]), -RECORD_WIDTH:] = record[table.candidates[row]]
+    return {pool.concepts[at].name: total[at].tolist() for at in np.flatnonzero(total.any(axis=1))}
+
+
 def _fit_guesser(
     lessons: Sequence[Lesson], targets: Indices, class_counts: list[int], seed: int
 ) -> tuple[Guesser, Floats]:
-    videos = [each.example.query.video.id for each in lessons]
+    videos = [each.video for each in lessons]
     return fit_guesser([each.reading for each in lessons], targets, videos, class_counts, seed)
 
 

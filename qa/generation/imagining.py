@@ -96,12 +96,14 @@ def _placed(cue: Shown, earlier: list[Shown], catalog: Catalog, random: Random) 
         return replace(cue, box=(random.randrange(200), random.randrange(60, 200), 30, 30))
     elif cue.type == "menu" and not children:
         # A picked item shows for a moment, as its menu closes.
-        return replace(cue, begin=max(cue.begin, cue.end - random.uniform(0.5, 3)), box=(box[0], box[1], 250, 24))
+        return replace(
+            cue, begin=max(cue.begin, cue.end - random.uniform(0.5, 3)), box=(*box[:2], 250, 24), chosen=True
+        )
     elif cue.type == "menu":
         box = (random.randrange(600), 30, 260, 450)
+    read = [child for child in children if random.random() < (0.2 if cue.type == "panel" else 0.8)]
     options = {
-        child.name: (box[0] + random.randrange(box[2] - 80), box[1] + random.randrange(box[3] - 20), 80, 20)
-        for child in children
-        if random.random() < (0.2 if cue.type == "panel" else 0.7)
+        child.name: (box[0] + random.choice([10, 10, 10, 200]), box[1] + (box[3] - 20) * row // len(read), 80, 14)
+        for row, child in enumerate(random.sample(read, len(read)))
     }
     return replace(cue, box=box, options=options)

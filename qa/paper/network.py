@@ -3,6 +3,8 @@
 Shapes: B questions, W steps in the window, S = 3 cue streams, U distinct sentences, L words, A answers.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -16,17 +18,23 @@ class SentenceEncoder(nn.Module):
 
     def __init__(self, word_vectors: Tensor, filters: int, dropout: float) -> None:
         super().__init__()
-        self.words = nn.Embedding(*word_vectors.shape, padding_idx=0, _weight=word_vectors.clone())
-        self.convolutions = nn.ModuleList(nn.Conv1d(word_vectors.shape[1], filters, width) for width in FILTER_WIDTHS)
+        self.words = nn.Embedding(len(word_vectors), word_vectors.shape[1], padding_idx=0, _weight=word_vectors.clone())
+        self.convolutions: Any = nn.ModuleList(
+            nn.Conv1d(word_vectors.shape[1], filters, width) for width in FILTER_WIDTHS
+        )
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, words: Tensor) -> Tensor:
-        embedded = self.words(words.clamp(min=0)).transpose(1, 2)  # [U, E, L]
-        present = (words >= 0).unsqueeze(1)  # so that padding cannot change a sentence's vector
-        pooled = [
-            (convolution(nn.functional.pad(embedded, (0, width - 1))).relu() * present).amax(dim=2)
-            for width, convolution in zip(FILTER_WIDTHS, self.convolutions, strict=True)
-        ]
+        length, present = words.shape[1], (words >= 0).unsqueeze(2)
+        padded = nn.functional.pad(words.clamp(min=0), (0, max(FILTER_WIDTHS) - 1))
+        distinct, rows = torch.unique(padded, return_inverse=True)
+        embedded, rows = self.words(distinct), rows.view_as(padded)
+        pooled = []
+        for convolution in self.convolutions:
+            # A batch repeats its words, so each filter's taps are applied once to a word, not once to each use of it.
+            taps = torch.einsum("ve,fek->kvf", embedded, convolution.weight).contiguous().unbind()
+            summed = sum(nn.functional.embedding(rows[:, at : at + length], tap) for at, tap in enumerate(taps))
+            pooled.append(((summed + convolution.bias).relu() * present).max(dim=1).values)  # [U, filters]
         encoded: Tensor = self.dropout(torch.cat(pooled, dim=1))
         return encoded
 

@@ -11,9 +11,8 @@ from kg.concepts import Catalog
 from kg.pack import bundled_packs, read_pack
 from kg.progress import log
 from kg.settings import Settings
-from kg.text_encoder import text_encoder
 from qa.evidence.features import Collector
-from qa.evidence.pool import Pool, concept_text
+from qa.evidence.pool import Pool
 from qa.evidence.training import Lesson, read_lessons, train_starter
 from qa.generation.imagining import as_recognised, staged
 from qa.generation.questions import QuestionMaker
@@ -22,11 +21,11 @@ from qa.library import Example, Library
 from qa.models import STARTER, prepare_pool
 from qa.query import Query
 from qa.training import generate_examples
-from tools.starter.corpus import Tutorial, read_tutorials
+from tools.starter.corpus import Tutorial, imagined_packs, read_tutorials
 from tutorials.store import with_vectors
 from tutorials.video import Video
 
-GENERATED_FOR_EACH_TUTORIAL, GENERATED_ON_IMAGINED = 30, 1200
+GENERATED_FOR_EACH_TUTORIAL, GENERATED_ON_IMAGINED = 24, 1000
 TUTORIALS_FOR_A_SMALL_PACK = 2
 
 
@@ -61,7 +60,7 @@ def lessons_for(catalog: Catalog, random: Random) -> list[Lesson]:
         [staged(f"{catalog.app} {n}", each.title, each.steps, catalog, random) for n, each in enumerate(tutorials)]
     )
     pairs = list(zip(tutorials, videos, strict=True))
-    examples = generate_examples(Library(catalog, {}, []), GENERATED_ON_IMAGINED, random)
+    examples = generate_examples(Library(catalog, {}, []), min(GENERATED_ON_IMAGINED, len(catalog)), random)
     seen = [as_recognised(video, random, miss=0.05) for video in videos]
     examples += QuestionMaker(catalog, random).about(seen, GENERATED_FOR_EACH_TUTORIAL * len(seen))
     for tutorial, video in pairs:
@@ -75,8 +74,7 @@ def lessons_for(catalog: Catalog, random: Random) -> list[Lesson]:
         examples = QuestionMaker(small, random).about(seen, GENERATED_FOR_EACH_TUTORIAL)
         for (tutorial, _), video in zip(few, seen, strict=True):
             examples += written_examples(tutorial, video, random, one_wording=True)
-        pool = Pool(small, text_encoder().encode([concept_text(concept) for concept in small]))
-        lessons += read_lessons(Collector(pool), examples)
+        lessons += read_lessons(Collector(Pool(small)), examples)
     return lessons
 
 
@@ -87,7 +85,7 @@ def main(seed: int, output: Path) -> None:
     logging.basicConfig(format="%(message)s")
     log.setLevel(logging.INFO)
     random = Random(seed)
-    catalogs = [read_pack(folder).catalog for folder in bundled_packs()]
+    catalogs = [read_pack(folder).catalog for folder in (*bundled_packs(), *imagined_packs())]
     lessons = [lesson for catalog in catalogs for lesson in lessons_for(catalog, random)]
     log.info("Training on %d questions", len(lessons))
     train_starter(lessons, seed).save(output)

@@ -1,4 +1,4 @@
-"""Reading the model-written tutorials: one folder for each bundled pack.
+"""Reading the model-written tutorials: one folder for each bundled pack, and some for imagined apps.
 
     # A title
     S: A spoken sentence. || tool=NAME; dialog=NAME; panel=NAME; panel=NAME; menu=NAME
@@ -31,6 +31,10 @@ class Tutorial:
     title: str
     steps: list[Step] = field(default_factory=list)
     questions: list[Asked] = field(default_factory=list)
+
+
+def imagined_packs() -> list[Path]:
+    return sorted(manifest.parent for manifest in FOLDER.glob("*/pack.toml"))
 
 
 def read_tutorials(catalog: Catalog) -> list[Tutorial]:
