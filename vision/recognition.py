@@ -138,10 +138,13 @@ class Recogniser:
     def _panel_scores(self, sighting: Sighting, top: Sequence[Word], evidence: Mapping[str, Evidence]) -> Scores:
         """Tabs may show no name and panels no words, so the tab's name, the captions and the looks all add up."""
         scores = dict(self._windows.titled(sighting.title) or self._windows.shortened_to(sighting.title))
-        for word in top:  # the front tab may have been mistaken
-            for text in {word.text, *word.text.split()}:
-                for name, score in self._windows.titled(text).items():
-                    scores[name] = max(scores.get(name, 0), (0.45 if sighting.icon else 0.62) * score)
+        in_strip = [(text, found) for word in top for text, found in self._windows.titles_in(word.text)]
+        only = len(in_strip) == 1 and len(fold(sighting.title)) <= 3
+        for text, found in in_strip:
+            # The front tab may have been mistaken, or only part of its name read.
+            partly_read = len(fold(sighting.title)) > 3 and fold(sighting.title) in fold(text)
+            trust = 0.9 if partly_read else 0.8 if only else 0.45 if sighting.icon else 0.62
+            scores |= {name: max(scores.get(name, 0), trust * score) for name, score in found.items()}
         whole = self._examples.likeness("panel", sighting.appearance)
         tabs = self._examples.likeness("tab", sighting.icon)
         for name, likeness in whole.items():
@@ -149,6 +152,8 @@ class Recogniser:
         for name, found in evidence.items():
             if name in scores or self._catalog[name].type == "panel":
                 scores[name] = scores.get(name, 0) + found.strength
+            elif not (sighting.title or in_strip) and found.lines >= 3:  # a docked dialog whose tab shows no name
+                scores[name] = OTHER_KIND + 0.1 + found.strength
         return scores
 
     def _tool(self, sighting: Sighting) -> Cue:

@@ -23,11 +23,17 @@ class Eye:
     def __init__(self, weights: Path | None = None) -> None:
         self.detector = Detector(weights)
         self.reader = TextReader()
+        self._latest: tuple[Pixels, list[Detection]] | None = None
+
+    def _detect(self, image: Pixels) -> list[Detection]:
+        if self._latest is None or self._latest[0] is not image:
+            self._latest = image, self.detector.screen(image)
+        return list(self._latest[1])
 
     def see(self, image: Pixels) -> list[Sighting]:
         """Everything in a screenshot, which may be cropped to a single dialog."""
         whole = Box.of(image)
-        found = self.detector.screen(image)
+        found = self._detect(image)
         framed = any(each.kind in ("panel", "toolbox") and each.confidence >= SURE for each in found)
         if not framed or whole.width < 1000:
             found += self.detector.close_up(image, whole, 0.6)
@@ -40,7 +46,14 @@ class Eye:
         return sightings + buttons[:1]
 
     def find(self, image: Pixels) -> list[Detection]:
-        return [snapped(image, thing) for thing in distinct(self.detector.screen(image))]
+        """The things in a recording's frame. A dialog that nearly fills it may well be the program's own window."""
+        things = [snapped(image, thing) for thing in distinct(self._detect(image))]
+        return [
+            thing._replace(confidence=min(thing.confidence, 0.9 * SURE))
+            if thing.kind == "dialog" and thing.box.area > 0.75 * Box.of(image).area
+            else thing
+            for thing in things
+        ]
 
     def read(self, image: Pixels, thing: Detection, over: Sequence[Box], thorough: bool = False) -> Sighting:
         """Text under the boxes in `over` belongs to something else."""
@@ -75,11 +88,20 @@ class Eye:
         return replace(sighting, title=title, icon=thumbnail("tab", tab.crop(image)))
 
     def front_tab(self, image: Pixels, panel: Box) -> Box | None:
-        top = panel._replace(height=min(panel.height, panel.width * 2 // 3))
-        unit = pixels_per_point(image)
-        found = self.detector.close_up(image, top.grow(8 * unit), min(0.9, 260 / panel.width))
-        tabs = (each.box for each in found if each.kind == "tab")
-        return next((tab for tab in tabs if tab.y < panel.y + tab.height and tab.inside(panel) > 0.5), None)
+        """Small tabs show best close up, and long ones from afar."""
+
+        def best(found: Sequence[Detection]) -> Detection | None:
+            tabs = (each for each in found if each.kind == "tab" and each.box.inside(panel) > 0.5)
+            return max(
+                (tab for tab in tabs if tab.box.y < panel.y + 0.7 * tab.box.height), key=_confidence, default=None
+            )
+
+        top = panel._replace(height=min(panel.height, panel.width * 2 // 3)).grow(8 * pixels_per_point(image))
+        near = self.detector.close_up(image, top, min(0.9, 260 / panel.width))
+        tab = best(near)
+        if tab is None or tab.confidence < SURE:
+            tab = best([*near, *self._detect(image)])
+        return tab.box if tab else None
 
     def buttons(self, image: Pixels, toolbox: Box) -> list[Sighting]:
         """Those that look pressed, likeliest first. One under the pointer may be among them."""
@@ -91,6 +113,10 @@ class Eye:
         ]
 
 
+def _confidence(thing: Detection) -> float:
+    return thing.confidence
+
+
 def pixels_per_point(image: Pixels) -> float:
     """A guess: screens wider than 1920 pixels are mostly scaled."""
     return float(max(1, image.shape[1] / 1920))
@@ -99,7 +125,7 @@ def pixels_per_point(image: Pixels) -> float:
 def distinct(found: Sequence[Detection]) -> list[Detection]:
     """The likely things, each once: of two that claim the same place, the more confident."""
     kept: list[Detection] = []
-    for each in sorted(found, key=lambda each: -each.confidence):
+    for each in sorted(found, key=_confidence, reverse=True):
         if each.confidence >= LEAST_CONFIDENCE.get(each.kind, 2) and not any(_repeats(each, other) for other in kept):
             kept.append(each)
     return _mended(kept[:MOST_THINGS], [each.box for each in found if each.kind == "tab" and each.confidence > 0.3])

@@ -103,9 +103,16 @@ class Tracker:
         """A highlight that moves within a menu is no news."""
         cells = cells.copy()
         for track in self._open:
-            if track.thing.kind == "menu" and cells[self._changes.cells(track.thing.box)].mean() < REDRAWN:
+            if track.thing.kind == "menu" and not self._wiped(track, cells):
                 cells[self._changes.cells(track.thing.box.grow(4))] = False
         return cells
+
+    def _wiped(self, track: Track, cells: Cells) -> bool:
+        """Whether much of a thing changed. A white menu that leaves a white page changes only where its words were."""
+        words = [cells[self._changes.cells(word.box)].any() for word in track.sighting.words]
+        return bool(
+            cells[self._changes.cells(track.thing.box)].mean() >= REDRAWN or sum(words) > max(4, 0.7 * len(words))
+        )
 
     def _has_window(self, cells: Cells) -> bool:
         least = POINTER * self._unit
@@ -151,10 +158,12 @@ class Tracker:
         covered = sum(box.inside(cover) for cover in over)
         if found and (found.kind == "toolbox" or covered > 0.1):
             return True
-        changed = self._changed(track, over)[self._changes.cells(box)].mean()
+        cells = self._changed(track, over)
+        changed = cells[self._changes.cells(box)].mean()
         if found:
             return bool(changed < (REDRAWN if found.box.iou(box) > 0.9 else 0.02))
-        return bool(covered < 0.75 and changed < 0.1)  # what the detector overlooks is still there if its pixels are
+        # What the detector overlooks is still there if its pixels are.
+        return bool(covered < 0.75 and changed < 0.1 and not self._wiped(track, cells))
 
     def _changed(self, track: Track, over: Sequence[Box] = ()) -> Cells:
         cells = self._changes.differing(track.grey)
@@ -262,10 +271,7 @@ class Tracker:
         for track in (track for track in self._open if track.thing.kind == "menu"):
             menu = track.sighting
             # Once a menu has gone, what lay under it is no highlight.
-            if (
-                self._looked is None
-                or self._changes.differing(self._looked)[self._changes.cells(menu.box)].mean() > REDRAWN
-            ):
+            if self._looked is None or self._wiped(track, self._changes.differing(self._looked)):
                 continue
             row = highlighted_row(self._changes.crop(menu.box), menu.box, menu.words)
             if row != menu.highlighted:

@@ -103,6 +103,16 @@ class Vocabulary:
         """The concepts that may have this title, each from 0 to 1."""
         return self._titles.best(_title_readings(title))
 
+    def titles_in(self, line: str) -> Iterator[tuple[str, dict[str, float]]]:
+        """The titles in a row of tabs that was read as one line, longest first at each place."""
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", line).split()
+        while words:
+            runs = (words[:length] for length in range(min(5, len(words)), 0, -1))
+            run = next((run for run in runs if len(fold("".join(run))) > 2 and self._titles.find("".join(run))), None)
+            if run:
+                yield " ".join(run), self._titles.find("".join(run))
+            words = words[len(run or " ") :]
+
     def nearly_titled(self, title: str) -> set[str]:
         return self._titles.resembling(title)
 
