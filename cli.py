@@ -1,5 +1,6 @@
 """Cuegraph's command line. A command's module is imported only when the command is used."""
 
+import io
 import logging
 import sys
 from importlib import import_module
@@ -52,12 +53,16 @@ class Cuegraph(click.Group):
 @click.option("--debug", is_flag=True, help="Show the traceback of an error.")
 def main(quiet: bool, debug: bool) -> None:
     """Pause a software tutorial, ask a question, and get an answer from the software's knowledge graph."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal's encoding lacks must not end the command.
+        sys.stdout.reconfigure(errors="replace")
     log = logging.getLogger("cuegraph")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     log.propagate = False
-    # The driver logs each retry; a failure that lasts is reported as an error.
-    logging.getLogger("neo4j").setLevel(logging.WARNING if debug else logging.CRITICAL)
+    # These log each retry and each fallback; a failure that lasts is reported as an error.
+    for library in ("neo4j", "bs4"):
+        logging.getLogger(library).setLevel(logging.WARNING if debug else logging.CRITICAL)
 
 
 if __name__ == "__main__":

@@ -22,13 +22,14 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-    text = from_bytes(read_bytes(path, limit), cp_isolation=encodings, preemptive_behaviour=False).best()
-    if text is None:
-        raise CuegraphError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return str(text)
+    # A byte-order mark, else these in order. Guessing by statistics misreads short files that are valid UTF-8.
+    decoded = UnicodeDammit(read_bytes(path, limit) or b"\n", user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters or 4 * text.count("\0") > len(text):
+        raise CuegraphError(f"{path} is not text in UTF-8, Windows-1252 or marked UTF-16. Save it as UTF-8.")
+    return text
 
 
 @contextmanager

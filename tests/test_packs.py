@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from kg import sheets
 from kg.errors import CuegraphError
+from kg.files import read_text
 from kg.pack import bundled_packs, read_pack
 from kg.reports import advice, statistics
 
@@ -172,3 +173,13 @@ def test_the_photoshop_pack_holds_every_answer_of_the_dataset():
     assert [
         name for name in shared_data("pstuts/answer_names.txt").read_text().splitlines() if name not in catalog
     ] == []
+
+
+@given(
+    st.lists(st.sampled_from(["€", "Größe", "é Tool", "ÀÉÎ ÕÜ", "½ ©", "…", "Ctrl++"]), min_size=1, max_size=3),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+)
+def test_even_a_short_file_is_decoded_rightly(tmp_path_factory, names, encoding):
+    path, text = tmp_path_factory.getbasetemp() / "short.csv", "name,type\n" + ",tool\n".join(names)
+    path.write_bytes(text.encode(encoding))
+    assert read_text(path) == text
