@@ -1,6 +1,7 @@
 import multiprocessing
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -55,6 +56,14 @@ def test_local_workers_finish_although_one_is_killed(sketch, folder):
     assert not multiprocessing.active_children()
 
 
+def test_a_scheduler_that_does_not_answer_is_named(sketch, folder, cuegraph, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("tutorials.workers.CONNECT_SECONDS", 0.3)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        assert address in cuegraph("video", "add", folder, "--scheduler", address, fails=True).stderr
+
+
 def test_a_cluster_finishes_although_a_worker_is_killed(sketch, folder, tmp_path):
     distributed = pytest.importorskip("distributed")
     places = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
@@ -73,7 +82,8 @@ def test_an_interrupted_run_leaves_whole_videos_and_goes_on(sketch, folder, cueg
     with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True, text=True) as process:
         wait_for(lambda: list_videos(sketch))
         os.killpg(process.pid, getattr(signal, sent))
-        assert "Traceback" not in process.communicate()[1]
+        messages = process.communicate()[1]
+    assert "Traceback" not in messages and (sent == "SIGKILL" or "leaked" not in messages)
     assert process.returncode and whole_videos(sketch) < COUNT
     assert {each["status"] for each in parsed(cuegraph(*arguments))} == {"added", "unchanged"}
     assert whole_videos(sketch) == COUNT

@@ -9,7 +9,7 @@ from tutorials.mentions import MentionLinker
 from tutorials.times import stamp
 from tutorials.video import Sentence, Video
 
-MIN_SECONDS = 5.0
+MIN_SECONDS = 3.0
 MAX_CHAPTERS = 30
 UNNAMED_SECONDS = 60.0
 STEPS = ("dialog", "tool")

@@ -85,6 +85,5 @@ def _opener(menu: Sighting, others: Sequence[Sighting]) -> Word | None:
             if other.highlighted and abs(other.end - menu.end) < TOGETHER:
                 return other.highlighted
             top = min(menu.words, key=lambda word: word.box.y).box if menu.words else menu.box
-            level = min(other.words, key=lambda word: abs(word.box.centre[1] - top.centre[1]))
-            return level
+            return min(other.words, key=lambda word: abs(word.box.centre[1] - top.centre[1]))
     return None

@@ -41,7 +41,8 @@ def added_to_loaded(graph: Graph, addition: Pack) -> Pack:
         texts = {
             key: getattr(new, key) or getattr(old, key) for key in ("type", "label", "description", "mac", "windows")
         }
-        concepts[new.name] = replace(old, **texts | {key: tuple(dict.fromkeys(each)) for key, each in lists.items()})
+        lists = {key: tuple(dict.fromkeys(each)) for key, each in lists.items()}
+        concepts[new.name] = replace(old, **texts, **lists)
     rows = [
         Row(0, {"name": each.name, "type": each.type} | {key: join_values(getattr(each, key)) for key in RELATIONS})
         for each in concepts.values()

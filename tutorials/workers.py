@@ -6,12 +6,16 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 from importlib import import_module
 from queue import SimpleQueue
-from threading import Event, Thread
+from threading import Event, RLock, Thread
+from types import ModuleType
+from typing import Any
+
+from tqdm import tqdm
 
 from kg.errors import CuegraphError, require_extra
 from kg.graph import Graph, connect
@@ -31,8 +35,6 @@ def run_jobs(graph: Graph, jobs: Sequence[Job], workers: int = 1, scheduler: str
     """Outcomes in the order of finishing. Progress and the time left go by the files' sizes."""
     if not jobs:
         return []
-    from tqdm import tqdm
-
     outcomes: list[Outcome] = []
     finished = 0
     bar = tqdm(
@@ -110,10 +112,12 @@ def _in_processes(settings: Settings, jobs: Sequence[Job], workers: int, done: D
         futures = {threads.submit(run, job): job for job in jobs}
         for future in as_completed(futures):
             done(futures[future], future.result())
-    finally:
+    except BaseException:
         stopping.set()
         for child in set(multiprocessing.active_children()) - others:
             child.kill()
+        raise
+    finally:
         threads.shutdown(cancel_futures=True)
         while not idle.empty():
             idle.get().shutdown()
@@ -122,6 +126,8 @@ def _in_processes(settings: Settings, jobs: Sequence[Job], workers: int, done: D
 def _follow_parent() -> None:
     """Ctrl-C is the parent's to handle, and a worker must not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # tqdm's own lock is a system semaphore, which a killed process would leave behind.
+    tqdm.set_lock(RLock())
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():
@@ -134,14 +140,7 @@ def _follow_parent() -> None:
 def _on_cluster(settings: Settings, jobs: Sequence[Job], address: str, done: Done) -> None:
     require_extra("cluster", "distributed")
     distributed = import_module("distributed")
-    try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise CuegraphError(
-            f"Cannot reach a Dask scheduler at {address}: {error}. Start one with 'dask scheduler'; "
-            "its address looks like tcp://HOST:8786"
-        ) from error
-    with client:
+    with _client(distributed, address) as client:
         try:
             client.wait_for_workers(1, WORKER_SECONDS)
         except TimeoutError as error:
@@ -157,3 +156,23 @@ def _on_cluster(settings: Settings, jobs: Sequence[Job], address: str, done: Don
             except Exception as error:  # such as a worker that lacks Cuegraph, or a scheduler that has gone
                 outcome = failure(job.path, error)
             done(job, outcome)
+
+
+def _client(distributed: ModuleType, address: str) -> Any:
+    """Dask's own time limit does not cover a port that accepts the connection and then says nothing."""
+    connected: Future[Any] = Future()
+
+    def connect_client() -> None:
+        try:
+            connected.set_result(distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+        except Exception as error:
+            connected.set_exception(error)
+
+    Thread(target=connect_client, daemon=True).start()
+    try:
+        return connected.result(1.5 * CONNECT_SECONDS)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise CuegraphError(
+            f"Cannot reach a Dask scheduler at {address}: {str(error) or 'there was no answer'}. "
+            "Start one with 'dask scheduler'; its address looks like tcp://HOST:8786"
+        ) from error
