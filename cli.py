@@ -16,7 +16,7 @@ COMMANDS = {
     "db": "kg.commands",
     "kg": "kg.commands",
     "qa": "qa.commands",
-    "search": "qa.search_command",
+    "search": "qa.commands",
     "serve": "web.commands",
     "video": "tutorials.commands",
     "vision": "vision.commands",
