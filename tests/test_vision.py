@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import subprocess
 import sys
 from fractions import Fraction
@@ -156,7 +157,8 @@ def test_training_gives_networks_that_run(cuegraph, tmp_path):
     pytest.importorskip("torchvision")
     cuegraph("vision", "synth", tmp_path / "data", "--pack", "gimp", "--count", 2)
     arguments = ["vision", "train", tmp_path / "data", "--pack", "gimp", "--out", tmp_path, "--steps=1", "--batch=2"]
-    subprocess.run([sys.executable, ROOT / "cli.py", *arguments], check=True)  # ultralytics patches its process
+    # A process of its own, because ultralytics patches the one that imports it.
+    subprocess.run([sys.executable, ROOT / "cli.py", *arguments], check=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
     assert {path.stem for path in tmp_path.glob("*.onnx")} == {"detector", "appearance", "tools"}
     Image.fromarray(PLACE.crop(screen("Levels"))).save(tmp_path / "shot.png")
     result = cuegraph("vision", "read", tmp_path / "shot.png", "--pack", "gimp", "--weights", tmp_path)

@@ -1,6 +1,7 @@
 """Naming, smoothing and scoring, on sightings written out here."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -108,3 +109,16 @@ def test_a_cue_must_be_in_the_right_place_and_have_the_right_name():
     row = figures([tally(recording, cues)])["dialog"]
     assert (row["count"], row["accuracy"], row["recall"]) == (8, 0.25, 0.5)
     assert (row["precision"], row["f1"]) == pytest.approx((2 / 3, 4 / 7), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("strip", "title", "lines"),
+    [
+        ("Layers x Image Size x", "Image Si", []),
+        ("> Image Size x", "", []),
+        ("", "", ["Fit To:", "Dimensions:", "Resolution:", "Resample:", "Reduce Noise:"]),
+    ],
+)
+def test_a_docked_dialog_is_named_by_its_tab_or_its_options(recognise, strip, title, lines):
+    (cue,) = recognise("photoshop", replace(seen("panel", strip, *lines), title=title))
+    assert (cue.type, cue.name) == ("dialog", "Image Size Dialog")

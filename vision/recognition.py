@@ -187,7 +187,8 @@ class Recogniser:
         }
         cue = self._cue(sighting, scores, evidence, 0.35)
         if cue.name is None:
-            yield from [cue] if sighting.confidence >= SURE else []
+            captions = sum(sum(map(str.isalpha, word.text)) > 2 for word in sighting.words)
+            yield from [cue] if sighting.confidence >= SURE and captions > 1 else []  # else it is a button or an entry
             return
         # A panel's or an item's own menu has no concept, but its items do.
         yield cue if cue.type == "menu" else replace(cue, type="menu", name=None, title=self._catalog[cue.name].label)

@@ -28,6 +28,8 @@ def read_recordings(videos: Iterable[Path], folder: Path | None = None) -> list[
 
 
 def _read(video: Path, path: Path) -> Recording:
+    if not path.is_file():
+        raise CuegraphError(f"{video} has no ground truth at {path}. Name the folder that holds it with --truth.")
     try:
         data = json.loads(read_text(path))
         cues = []
