@@ -14,8 +14,7 @@ from qa.torch_support import best_device, fit, shuffled_batches
 
 FOLDS = 5
 LIKELIEST = 10
-GUESSER_EPOCHS = 4
-MIN_GUESSER_STEPS = 300
+GUESSER_EPOCHS, GUESSER_STEPS, GUESSER_MAX_EXAMPLES = 8, 640, 150_000
 
 
 def reading_tensors(readings: Sequence[Reading]) -> dict[str, Tensor]:
@@ -41,9 +40,10 @@ def fit_guesser(
             chosen = torch.from_numpy(rows[batch])
             return -torch.gather(guesser(vectors[chosen], grams[chosen]), 1, wanted[chosen]).mean()
 
-        epochs = max(GUESSER_EPOCHS, MIN_GUESSER_STEPS * 128 // max(len(rows), 1000))
-        batches = shuffled_batches(len(rows), 128, epochs, seed) if len(rows) else []
-        fit(guesser, loss, batches, "Learning the questions' wording", 0.005, weight_decay=0.1)
+        epochs = min(GUESSER_EPOCHS, 1 + GUESSER_MAX_EXAMPLES // max(len(rows), 1))
+        batches = shuffled_batches(len(rows), max(8, epochs * len(rows) // GUESSER_STEPS), epochs, seed)
+        # Strong decay: with paraphrases of a few moments to learn from, a guesser soon grows too sure.
+        fit(guesser, loss, batches, "Learning the questions' wording", 0.01, weight_decay=1.0)
         return guesser
 
     _, group = np.unique(videos, return_inverse=True)

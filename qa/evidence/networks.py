@@ -14,16 +14,16 @@ QUESTION_WIDTH = 16
 class Guesser(nn.Module):
     """Guesses from the wording of a question and its sentence alone, with one softmax for each set of classes."""
 
-    def __init__(self, class_counts: Sequence[int], hidden: int = 128, gram_width: int = 32) -> None:
+    def __init__(self, class_counts: Sequence[int], hidden: int = 192, gram_width: int = 32) -> None:
         super().__init__()
         self.class_counts = list(class_counts)
         self.grams = nn.Embedding(GRAM_BUCKETS, gram_width, padding_idx=0)
         nn.init.zeros_(self.grams.weight)
         self.layers = nn.Sequential(
-            nn.Dropout(0.3),
+            nn.Dropout(0.2),
             nn.Linear(3 * DIMENSIONS + gram_width, hidden),
             nn.GELU(),
-            nn.Dropout(0.3),
+            nn.Dropout(0.2),
             nn.Linear(hidden, sum(class_counts)),
         )
 
