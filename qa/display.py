@@ -88,7 +88,7 @@ def reproduction_lines(result: dict[str, Any]) -> Iterator[str]:
         rows = [row for row in result["rows"] if row["app"] == app]
         framed = "true cues" in rows[0]["ours"]
         cues = "trained on true cues, tested on predicted ones" if framed else "only the rows that need no frames"
-        yield f"\nTables 5 and 7 on {app}, split {split}: {cues}. Mean of {result['seeds']} seeds."
+        yield f"\nTables 5 and 7 on {app}, split {split}: {cues}. Seeds: {result['seeds']}."
         metrics = {}
         for row in rows:
             metrics[row["name"]] = row["ours"]["all"]

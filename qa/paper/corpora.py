@@ -1,12 +1,14 @@
 """What the paper's experiments are trained and measured on."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
 from kg.concepts import Catalog
 from qa.library import Example, Library
+from qa.paper.frames import frame_features
 from qa.paper.training import Vocabulary
 from qa.query import Floats
 from tutorials.video import Shown, Video
@@ -25,17 +27,23 @@ class Corpus:
     split: str
     training: list[Example]
     testing: list[Example]
-    vocabulary: Vocabulary
     graph_vectors: dict[str, Floats]
     truth: dict[str, Video] = field(default_factory=dict)
-    frames: dict[str, Floats] = field(default_factory=dict)
+
+    # Slow to make, and not needed by runs that are already done.
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.build(self.catalog, self.training)
+
+    @cached_property
+    def frames(self) -> dict[str, Floats]:
+        return frame_features(self.truth.values())
 
 
 def load_corpus(graph: "Graph", app: str, split: str, truth_folders: list[Path]) -> Corpus:
     """Where there are frames, training sees true cues and testing sees the predicted ones in the graph."""
     from kg.embeddings import METHODS, load_embeddings
     from qa.generation.questions import QuestionMaker
-    from qa.paper.frames import frame_features
 
     library = Library.load(graph, app)
     catalog, part = library.catalog, library.training_part()
@@ -51,9 +59,7 @@ def load_corpus(graph: "Graph", app: str, split: str, truth_folders: list[Path])
     # The paper's network has no input for an earlier answer or a pointer.
     training = [each for each in part.examples() + generated if each.answer and not each.query.box]
     vectors = {method: load_embeddings(graph, catalog, method) for method in METHODS}
-    vocabulary = Vocabulary.build(catalog, training)
-    frames = frame_features(truth.values()) if truth else {}
-    return Corpus(catalog, split, training, testing, vocabulary, vectors, truth, frames)
+    return Corpus(catalog, split, training, testing, vectors, truth)
 
 
 def _with_true_cues(video: Video, folders: list[Path]) -> Video | None:
