@@ -52,16 +52,17 @@ BATCH = 20
 
 
 @contextmanager
-def scratch_graph() -> Iterator[Graph]:
+def scratch_graph(kept: Path | None = None) -> Iterator[Graph]:
     """With the GIMP pack and its demos."""
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory() as scratch:
+        home = (kept or Path(scratch)).resolve()
         try:
-            with connect(Settings(Path(home))) as graph:
+            with connect(Settings(home)) as graph:
                 load_pack(graph, read_pack(PACK))
                 load_demos(graph, PACK, "gimp")
                 yield graph
         finally:
-            LocalServer(Path(home)).stop()
+            LocalServer(home).stop()
 
 
 @click.group(help=__doc__)
@@ -93,11 +94,13 @@ def unchanged(videos: int) -> None:
 @main.command("search")
 @click.option("--videos", default=1000, show_default=True)
 @click.option("--sentences", default=40, show_default=True, help="In each video.")
-def search_speed(videos: int, sentences: int) -> None:
+@click.option("--keep", type=click.Path(path_type=Path), help="A folder that keeps the library for the next run.")
+def search_speed(videos: int, sentences: int, keep: Path | None) -> None:
     """Time searches in one process, as the server runs them, over made-up videos with the demos' screens."""
     rng, catalog = random.Random(0), read_pack(PACK).catalog
-    with scratch_graph() as graph:
-        fill(graph, catalog, videos, sentences, rng)
+    with scratch_graph(keep) as graph:
+        if len(store.list_videos(graph)) < videos:
+            fill(graph, catalog, videos, sentences, random.Random(1))
         lines = [each.text for path in demo_videos(PACK) for each in read_subtitles(path.with_suffix(".vtt"))]
         queries = QUERIES + [each.caption for each in rng.sample(list(catalog), 200)] + rng.sample(lines, 94)
         rng.shuffle(queries)

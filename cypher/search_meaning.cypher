@@ -1,4 +1,4 @@
-// The index cannot filter, so a search in one app asks it for more.
+// The index cannot filter, so where other apps take most of the nearest, it is asked again for more.
 CALL db.index.vector.queryNodes('cuegraph_meaning', $nearest, $vector) YIELD node, score
 WHERE $app IS NULL OR node.app = $app
 // Neo4j maps the cosine onto 0..1.

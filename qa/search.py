@@ -109,7 +109,10 @@ def _speech(graph: Graph, phrase: Terms, app: str | None, limit: int) -> Iterato
 
 def _meaning(graph: Graph, text: str, app: str | None, limit: int) -> Iterator[_Hit]:
     vector = text_encoder().encode_one(text).tolist()
-    for row in graph.read("search_meaning", vector=vector, app=app, limit=limit, nearest=limit * (5 if app else 2)):
+    rows = graph.read("search_meaning", vector=vector, app=app, limit=limit, nearest=2 * limit)
+    if app and len(rows) < limit / 3:
+        rows = graph.read("search_meaning", vector=vector, app=app, limit=limit, nearest=8 * limit)
+    for row in rows:
         if row["cosine"] >= MIN_COSINE:
             yield _Hit("meaning", row["video"], row["begin"], row["end"], (row["cosine"] - 0.2) / 0.8)
 
