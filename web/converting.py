@@ -10,9 +10,7 @@ import av
 from av.container import InputContainer, OutputContainer
 from av.video.stream import VideoStream
 
-from vision.frames import _opened as opened
-from vision.frames import _origin as origin
-from vision.frames import probe, sample
+from vision.frames import opened, origin, probe, sample
 
 # By FFmpeg's name for the container: its media type, and the codecs of pictures and sound that browsers share.
 PLAYABLE = {
