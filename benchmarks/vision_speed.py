@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,6 @@ from pathlib import Path
 import click
 from PIL import Image
 
-from kg.console import table
 from kg.pack import read_pack
 from kg.settings import BUNDLED
 from vision.boxes import Pixels
@@ -38,24 +37,17 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
     return time.perf_counter() - wall, sum(os.times()[:4]) - cpu
 
 
-def each_second(video: Path) -> Iterator[Pixels]:
-    return (frame.pixels() for frame in sample(video, 1))
-
-
 def decode(video: Path) -> None:
     for _ in sample(video, STEP):
         pass
 
 
-def rapid_ocr(video: Path) -> None:
-    from rapidocr import RapidOCR  # after kg.onnx, which vision imports
-
-    engine = RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False})
-    for image in each_second(video):
+def rapid_ocr(engine: Callable[[Pixels], object], frames: Sequence[Pixels]) -> None:
+    for image in frames:
         engine(image)
 
 
-def tesseract(video: Path) -> None:
+def tesseract(frames: Sequence[Pixels]) -> None:
     """A single-threaded process on each core, which is its fastest arrangement."""
 
     def read(image: Pixels) -> None:
@@ -66,7 +58,7 @@ def tesseract(video: Path) -> None:
         )
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(read, each_second(video)))
+        list(pool.map(read, frames))
 
 
 def ffmpeg(*arguments: object) -> None:
@@ -80,32 +72,33 @@ def main() -> None:
 
 @main.command()
 @video_argument
-def speed(video: Path) -> None:
-    """Cuegraph's time is for watching and naming. It includes opening the networks, and reading the pack's images."""
+@click.option("--every", default=1, help="OCR only every Nth second's frame, and scale the time up.")
+@click.option("--variants/--no-variants", default=True, help="Also time copies at 30 fps and in 4K.")
+def speed(video: Path, every: int, variants: bool) -> None:
+    """Cuegraph's time covers decoding, opening its networks, watching and naming. The others' covers OCR alone."""
+    from rapidocr import RapidOCR  # after kg.onnx, which vision imports
+
     pack, duration = read_pack("gimp"), probe(video).duration
+    print(f"{video.name}, {duration:g} s; {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
 
     def cuegraph(path: Path) -> None:
         Recogniser(pack.catalog, pack.images).name(watch(path))
 
+    def show(name: str, work: Callable[[], object], factor: float = 1) -> None:
+        wall, cpu = (factor * seconds for seconds in timed(work))
+        print(f"{name:24} {wall:7.1f} s wall {cpu:7.1f} s CPU {duration / wall:7.1f}x real time", flush=True)
+
+    show("Cuegraph", partial(cuegraph, video))
+    show("decoding alone", partial(decode, video))
+    frames = [frame.pixels() for frame in sample(video, every)][:-1]
+    show("Tesseract", partial(tesseract, frames), duration / len(frames))
+    engine = RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False})
+    show("RapidOCR", partial(rapid_ocr, engine, frames), duration / len(frames))
     with tempfile.TemporaryDirectory() as folder:
-        runs = {
-            "Cuegraph": partial(cuegraph, video),
-            "decoding alone": partial(decode, video),
-            "Tesseract": partial(tesseract, video),
-            "RapidOCR": partial(rapid_ocr, video),
-        }
-        for name, change in VARIANTS.items():
+        for name, change in VARIANTS.items() if variants else ():
             ffmpeg("-i", video, "-vf", change, "-an", "-preset", "veryfast", path := Path(folder) / f"{name}.mp4")
-            runs |= {f"Cuegraph, {name}": partial(cuegraph, path), f"decoding alone, {name}": partial(decode, path)}
-        load = os.getloadavg()[0]
-        times = {name: timed(work) for name, work in runs.items()}
-    own_wall, own_cpu = times["Cuegraph"]
-    rows = [
-        (name, f"{wall:.2f}", f"{cpu:.2f}", f"{duration / wall:.1f}", f"{wall / own_wall:.1f}", f"{cpu / own_cpu:.1f}")
-        for name, (wall, cpu) in times.items()
-    ]
-    print(f"{video.name}, {duration:g} s; {os.cpu_count()} cores, load {load:.1f}")
-    print(*table([("", "wall s", "CPU s", "x real time", "wall / Cuegraph's", "CPU / Cuegraph's"), *rows]), sep="\n")
+            show(f"Cuegraph, {name}", partial(cuegraph, path))
+            show(f"decoding alone, {name}", partial(decode, path))
 
 
 @main.command()
