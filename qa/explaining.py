@@ -25,23 +25,22 @@ def explain(query: Query, answer: str, pool: Pool) -> dict[str, Any]:
     asked = strength(pool.lexicon.match(terms(query.text)))
     recent = [cue for cue in video.cues if cue.begin - 1 <= query.t < cue.end + RECENT_SECONDS]
     recent.sort(key=lambda cue: max(cue.begin - query.t, query.t - cue.end, 0))
-    shown = {cue.name for cue in recent}
+    # A follow-up rests on the last answer, if that is linked at all; what has left the screen counts for less.
+    known = {cue.name: 1.0 if query.t < cue.end else 0.7 for cue in reversed(recent)}
+    known |= {query.previous: 1.5} if query.previous != answer else {}
 
-    def support(route: tuple[str, list[Step]]) -> float:
-        name, position = route[0], catalog.positions[route[0]]
-        heard = max((row[position] for row in said), default=0)
-        return float(max(name == query.previous != answer, name in shown, asked[position], heard)) - 0.15 * len(
-            route[1]
-        )
+    def support(name: str) -> float:
+        position = catalog.positions[name]
+        return float(max(known.get(name, 0), asked[position], *(row[position] for row in said)))
 
-    anchor, path = max(_routes(answer, pool), key=support)
-    if support((anchor, path)) + 0.15 * len(path) < NAMED:
+    anchor, path = max(_routes(answer, pool), key=lambda route: support(route[0]) - 0.15 * len(route[1]))
+    if support(anchor) < NAMED:
         anchor, path = answer, []
     positions = [catalog.positions[answer], catalog.positions[anchor]]
-    fits = np.array([row[positions] @ [1, 0.5] for row in said]) + _relevance(query)[first : first + len(said)]
-    on_screen = next(
-        (cue for name in (answer, anchor) for cue in recent if name == cue.name or name in cue.options), None
-    )
+    naming = np.array([np.where(row[positions] >= NAMED / 2, row[positions], 0) @ [1, 0.5] for row in said])
+    fits = naming + _relevance(query)[first : first + len(said)]
+    holding = (cue for cue in recent if answer == cue.name or (answer in cue.options and cue.type != "menu"))
+    on_screen = next(holding, None) or next((cue for cue in recent if cue.name == anchor), None)
     cue = on_screen and on_screen.to_json(catalog) | {"answer_box": on_screen.options.get(answer, on_screen.box)}
     return {
         "sentence": sentence_json(query, first + int(fits.argmax())) if said else None,

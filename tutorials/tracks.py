@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutorials.captions import Caption, spoken
-from vision.frames import _opened as opened
-from vision.frames import _origin as origin
+from vision.frames import opened, origin
 
 SAMPLE_RATE = 16_000
 MAX_DRIFT = SAMPLE_RATE // 10

@@ -76,7 +76,7 @@ def _damaged(path: Path, cause: str) -> CuegraphError:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
+def opened(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
     import av
 
     if not path.is_file():
@@ -94,29 +94,34 @@ def _opened(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
         raise _damaged(path, "it is damaged, cut short or not a video") from error
 
 
-def _origin(container: "InputContainer") -> float:
+def origin(container: "InputContainer") -> float:
     """Players count from the file's first timestamp, which need not be zero."""
-    return (container.start_time or 0) / 1e6
+    if container.start_time is not None:
+        return container.start_time / 1e6
+    # Some containers state none. Another handle reads the first packet, so that this one stays where it is.
+    with opened(Path(container.name)) as (again, stream):
+        stamp = next((packet.pts for packet in again.demux(stream) if packet.pts is not None), 0)
+        return float(stamp * (stream.time_base or 0))
 
 
 def _decode(container: "InputContainer", stream: "VideoStream") -> Iterator[Frame]:
-    origin, end = _origin(container), 0.0
+    start, end = origin(container), 0.0
     for picture in container.decode(stream):
-        time = end if picture.pts is None else max(0.0, picture.time - origin)
+        time = end if picture.pts is None else max(0.0, picture.time - start)
         end = time + (float(picture.duration * picture.time_base) if picture.duration and picture.time_base else 0.04)
         yield Frame(picture, time, end)
 
 
 def _length(path: Path) -> float:
     """From the packets, undecoded: a header may state no length, or that of a file since cut short."""
-    with _opened(path) as (container, stream):
-        origin, end, packets = _origin(container), 0.0, 0
+    with opened(path) as (container, stream):
+        start, end, packets = origin(container), 0.0, 0
         for packet in container.demux():
             if packet.pts is not None and packet.time_base:
-                end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base) - origin)
+                end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base) - start)
             packets += packet.stream.index == stream.index and packet.size > 0 and not packet.is_corrupt
         # Some containers count the time before the first frame in their length.
-        stated = (container.duration or 0) / 1e6 - max(0.0, origin)
+        stated = (container.duration or 0) / 1e6 - max(0.0, start)
         indexed = "mov" in container.format.name and packets < 0.98 * stream.frames and end < stated - 0.1
         if indexed or end < stated - max(MISSING_SECONDS, 0.02 * stated):
             raise _damaged(path, f"it is cut short, at {end:.1f} of {stated:.1f} seconds")
@@ -125,7 +130,7 @@ def _length(path: Path) -> float:
 
 def probe(path: Path) -> VideoInfo:
     """Length, upright size and title. Raises CuegraphError for anything but a whole video."""
-    with _opened(path) as (container, stream):
+    with opened(path) as (container, stream):
         first = next(_decode(container, stream), None)
         if first is None:
             raise _damaged(path, "it has no frames")
@@ -135,7 +140,7 @@ def probe(path: Path) -> VideoInfo:
 
 def sample(path: Path, step: float) -> Iterator[Frame]:
     """The frame on screen at each multiple of `step` seconds, each frame once, and the last frame."""
-    with _opened(path) as (container, stream):
+    with opened(path) as (container, stream):
         stream.thread_type = "AUTO"
         stream.thread_count = 2
         shown, due = None, 0.0
@@ -152,9 +157,9 @@ def frame_at(path: Path, t: float) -> Pixels:
     """The picture on screen at `t` seconds; the last one, if `t` is past the end."""
     # A seek may land late in a file with no index, so try further back, and at last from the start.
     for start in (t, t - 15, 0):
-        with _opened(path) as (container, stream):
+        with opened(path) as (container, stream):
             if start > 0 and stream.time_base and container.format.name not in ("gif", "apng"):
-                container.seek(int((min(start, 1e7) + _origin(container)) / stream.time_base), stream=stream)
+                container.seek(int((min(start, 1e7) + origin(container)) / stream.time_base), stream=stream)
             shown = None
             for frame in _decode(container, stream):
                 if frame.time > t + 1e-4 and (shown or start > 0):
