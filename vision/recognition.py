@@ -140,11 +140,11 @@ class Recogniser:
         scores = dict(self._windows.titled(sighting.title) or self._windows.shortened_to(sighting.title))
         in_strip = [(text, found) for word in top for text, found in self._windows.titles_in(word.text)]
         only = len(in_strip) == 1 and len(fold(sighting.title)) <= 3
-        for text, found in in_strip:
+        for text, titled in in_strip:
             # The front tab may have been mistaken, or only part of its name read.
             partly_read = len(fold(sighting.title)) > 3 and fold(sighting.title) in fold(text)
             trust = 0.9 if partly_read else 0.8 if only else 0.45 if sighting.icon else 0.62
-            scores |= {name: max(scores.get(name, 0), trust * score) for name, score in found.items()}
+            scores |= {name: max(scores.get(name, 0), trust * score) for name, score in titled.items()}
         whole = self._examples.likeness("panel", sighting.appearance)
         tabs = self._examples.likeness("tab", sighting.icon)
         for name, likeness in whole.items():
