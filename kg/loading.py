@@ -10,7 +10,7 @@ from kg.errors import report_all
 from kg.graph import Graph, Transaction
 from kg.pack import Pack
 
-STORED_FIELDS = ("type", "label", "aliases", "description", "mac", "windows")
+STORED_FIELDS = ("type", "label", "caption", "aliases", "description", "mac", "windows")
 
 
 @dataclass(frozen=True)

@@ -146,7 +146,7 @@ def _corrected(ranking: Ranking, query: Query, corrections: list[list[Any]], pos
     """A correction holds for the same words at the same moment: in the same sentence or, with no speech, within 2 s."""
     for t, text, answer in corrections:
         near = abs(t - query.t) <= 2 if query.sentence is None else query.video.sentence_at(t) == query.sentence
-        if near and words(text) == words(query.text):
+        if near and query.box is None and words(text) == words(query.text):
             scores = ranking.scores - 20
             if answer in positions:
                 scores[positions[answer]] = 0

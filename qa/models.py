@@ -60,7 +60,7 @@ def prepare_pool(catalog: Catalog, home: Path) -> Pool:
 def kept_pool(app: str, revision: str, home: Path) -> Pool | None:
     """The pool of this revision of the graph, if an earlier command prepared it."""
     compiled = _read_cache(app, home) if revision else None
-    if compiled is None or compiled.details["stamp"] != _stamp(revision):
+    if compiled is None or compiled.details.get("stamp") != _stamp(revision):
         return None
     rows = ([tuple(cell) if isinstance(cell, list) else cell for cell in row] for row in compiled.details["concepts"])
     return Pool(Catalog(app, starmap(Concept, rows), revision), compiled)
@@ -72,9 +72,10 @@ def _cache_path(app: str, home: Path) -> Path:
 
 def _read_cache(app: str, home: Path) -> ModelFile | None:
     try:
-        return ModelFile.load(_cache_path(app, home))
+        cached = ModelFile.load(_cache_path(app, home))
     except CuegraphError:
         return None
+    return cached if {"keys", "vectors"} <= cached.arrays.keys() else None
 
 
 def _stamp(revision: str) -> list[object]:

@@ -35,7 +35,7 @@ class Ranking:
 
     @property
     def refuses(self) -> bool:
-        return self.no_answer > REFUSE_ABOVE
+        return self.no_answer > max(REFUSE_ABOVE, float(np.exp(self.scores.max())) / 2)
 
 
 Ranker = Callable[[Query], Ranking]

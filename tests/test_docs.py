@@ -60,6 +60,11 @@ def test_the_demo_and_the_documented_queries_and_programs(graph, cuegraph, raw, 
     )
     assert [each["answer"]["name"] for each in answers] == ["New Layer Dialog", "Ctrl+Shift+N"]
 
+    for question in ("Shortcut for that?", "What is the shortcut for this dialog?"):
+        assert cuegraph("ask", "--video", "v12", "--t", 34, question, "--platform", "linux").stdout.startswith(
+            "Ctrl+Shift+N"
+        )
+
     (tmp_path / "train.json").write_text(blocks("docs/data.md", "json")[0])
     (tmp_path / "mine.csv").write_text(blocks("docs/data.md", "csv")[0])
     cuegraph("data", "import", tmp_path / "train.json", "--app", "photoshop")

@@ -149,11 +149,11 @@ class Recogniser:
         tabs = self._examples.likeness("tab", sighting.icon)
         for name, likeness in whole.items():
             scores[name] = scores.get(name, 0) + 0.7 * (max(0, likeness) + max(0, tabs.get(name, 0.7 * likeness)))
-        for name, found in evidence.items():
+        for name, read in evidence.items():
             if name in scores or self._catalog[name].type == "panel":
-                scores[name] = scores.get(name, 0) + found.strength
-            elif not (sighting.title or in_strip) and found.lines >= 3:  # a docked dialog whose tab shows no name
-                scores[name] = OTHER_KIND + 0.1 + found.strength
+                scores[name] = scores.get(name, 0) + read.strength
+            elif not (sighting.title or in_strip) and read.lines >= 3:  # a docked dialog whose tab shows no name
+                scores[name] = OTHER_KIND + 0.1 + read.strength
         return scores
 
     def _tool(self, sighting: Sighting) -> Cue:

@@ -1,5 +1,7 @@
 """Answering with a trained evidence model, without torch."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kg.onnx import Session, open_session
@@ -8,6 +10,8 @@ from qa.evidence.guesses import RECORD_WIDTH, Memory, hint, track_record, with_g
 from qa.evidence.pool import Pool
 from qa.model_files import ModelFile
 from qa.query import Floats, Query, Ranking, log_softmax
+
+SURE_ON_SECOND_TRY = 0.6
 
 
 class GuessingNetwork:
@@ -31,6 +35,16 @@ class EvidenceRanker:
         self._scorer = _session(model, "scorer")
 
     def __call__(self, query: Query) -> Ranking:
+        ranking = self._rank(query)
+        dialogs = [cue.name for cue in query.video.cues_at(query.t) if cue.type == "dialog"]
+        if ranking.refuses and query.previous is None and dialogs and dialogs[-1]:
+            # With nothing answered yet, the "that" of "shortcut for that?" is the dialog in front.
+            again = self._rank(replace(query, previous=dialogs[-1]))
+            if np.exp(again.scores.max()) > SURE_ON_SECOND_TRY:
+                return again
+        return ranking
+
+    def _rank(self, query: Query) -> Ranking:
         reading = self._collector.read(query)
         remembered = self._remember(reading) if self._remember else None
         evidence = self._collector.collect(query, reading, hint(remembered, self._classes))
