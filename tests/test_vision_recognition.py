@@ -13,6 +13,7 @@ from vision.cues import TOOLBOX, Cue, Sighting, Word
 from vision.evaluation import figures, tally
 from vision.paper import similarity
 from vision.recognition import Recogniser
+from vision.screen import highlighted_row
 from vision.truth import Recording
 
 BOX = Box(100, 100, 300, 500)
@@ -122,3 +123,14 @@ def test_a_cue_must_be_in_the_right_place_and_have_the_right_name():
 def test_a_docked_dialog_is_named_by_its_tab_or_its_options(recognise, strip, title, lines):
     (cue,) = recognise("photoshop", replace(seen("panel", strip, *lines), title=title))
     assert (cue.type, cue.name) == ("dialog", "Image Size Dialog")
+
+
+def test_a_tooltip_over_a_menu_does_not_move_the_highlight():
+    rows = [Word(f"Item {n}", Box(10, 20 * n + 4, 60, 12)) for n in range(8)]
+    menu, box = np.full((160, 200), 200, np.uint8), Box(0, 0, 200, 160)
+    menu[20:40] = 170
+    assert highlighted_row(menu, box, rows) == rows[1]
+    menu[60:80] = 20
+    assert highlighted_row(menu, box, rows, before=rows[1]) == rows[1]
+    menu[20:40] = 200
+    assert highlighted_row(menu, box, rows, before=rows[1]) == rows[3]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psutil
 import pytest
@@ -79,7 +80,10 @@ def test_a_cluster_finishes_although_a_worker_is_killed(sketch, folder, tmp_path
 def test_an_interrupted_run_leaves_whole_videos_and_goes_on(sketch, folder, cuegraph, sent, workers):
     arguments = ["video", "add", str(folder), "--no-screen", "--json"]
     command = [sys.executable, ROOT / "cli.py", *arguments, f"--workers={workers}"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True, text=True) as process:
+    # A test run that was started in the background ignores SIGINT, and its children would inherit that.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"stderr": subprocess.PIPE, "start_new_session": True, "text": True, "preexec_fn": listen}
+    with subprocess.Popen(command, **options) as process:
         wait_for(lambda: list_videos(sketch))
         os.killpg(process.pid, getattr(signal, sent))
         messages = process.communicate()[1]

@@ -22,7 +22,9 @@ For shell completion, add `eval "$(_CUEGRAPH_COMPLETE=bash_source cuegraph)"` to
 
 
 def contexts(command: click.Command = main, parent: click.Context | None = None) -> Iterator[click.Context]:
-    context = click.Context(command, parent, command.name if parent else "cuegraph", terminal_width=110)
+    context = click.Context(
+        command, parent, command.name if parent else "cuegraph", terminal_width=110, **command.context_settings
+    )
     yield context
     if isinstance(command, click.Group):
         for name in command.list_commands(context):

@@ -273,7 +273,7 @@ class Tracker:
             # Once a menu has gone, what lay under it is no highlight.
             if self._looked is None or self._wiped(track, self._changes.differing(self._looked)):
                 continue
-            row = highlighted_row(self._changes.crop(menu.box), menu.box, menu.words)
+            row = highlighted_row(self._changes.crop(menu.box), menu.box, menu.words, menu.highlighted)
             if row != menu.highlighted:
                 track.sighting = replace(menu, highlighted=row, chosen_at=now if row else None)
 
