@@ -18,7 +18,7 @@ def open_session(model: Path | bytes, threads: int = 0) -> Session:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
-    # Idle threads that spin would take the cores from Neo4j and from other sessions.
+    # Idle threads that spin would take the cores from Neo4j and from other networks.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         return Session(model, options, providers=["CPUExecutionProvider"])
