@@ -1,6 +1,7 @@
 """Asking questions. The command line, the HTTP API and Python users all come through here."""
 
 import math
+import unicodedata
 from collections import OrderedDict
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -135,7 +136,7 @@ def _check(question: str, top: int, platform: str) -> None:
 def _query(text: str, video: Video, t: Time, sentence: int | None) -> Query:
     if (t is None) == (sentence is None):
         raise CuegraphError("Give the moment in one way: as a time (t) or as a sentence number.")
-    text = text.encode(errors="replace").decode()
+    text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
     if sentence is not None:
         return Query(text, video, video.time_of(sentence), sentence)
     seconds = parse_time(t)

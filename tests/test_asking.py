@@ -57,6 +57,8 @@ def test_questions_are_answered_from_the_screen(screencast, video):
         "shortcut for this tool?": "B",
         "what is the panel at the bottom right": "Layers Panel",
         "what is the panel at the top right": "Brushes Panel",
+        "这是什么颜色": None,
+        "qzxv wkjh": None,
         "why does my computer keep crashing": None,
         "what's a good recipe for pancakes?": None,
     }

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from kg.onnx import Session, open_session
+from kg.text_encoder import text_encoder
+from kg.words import stem, words
 from qa.evidence.features import Collector, Reading
 from qa.evidence.guesses import RECORD_WIDTH, Memory, hint, track_record, with_guesses
 from qa.evidence.pool import Pool
@@ -54,7 +56,9 @@ class EvidenceRanker:
         chances = log_softmax(self._scorer.run(None, inputs)[0][0])
         scores = evidence.rough_scores - evidence.rough_scores.max() + chances[:-1].min() - 5
         scores[evidence.candidates] = chances[:-1]
-        return Ranking(scores, float(np.exp(chances[-1])))
+        # With not one word of English or of the pack, the scores reflect only the moment.
+        known = (text_encoder().has_word(w) or stem(w) in self._pool.lexicon.weight for w in words(reading.text))
+        return Ranking(scores, float(np.exp(chances[-1]))) if query.box or any(known) else Ranking(scores - 20, 1.0)
 
 
 def graph_vectors_of(model: ModelFile, pool: Pool) -> Floats | None:
