@@ -21,7 +21,7 @@ import numpy as np
 import psutil
 
 from benchmarks.graphrag_peer import Peer
-from benchmarks.scratch import empty_graph
+from benchmarks.scratch import own_graph
 from kg.graph import Graph
 from kg.loading import load_pack
 from kg.pack import read_pack
@@ -94,7 +94,7 @@ def tuned_peer(graph: Graph, library: Library) -> Peer:
 @click.argument("pstuts", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("model", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def main(pstuts: Path, model: Path) -> None:
-    with empty_graph() as graph:
+    with own_graph() as graph:
         home = {"CUEGRAPH_HOME": str(graph.settings.home), "NEO4J_URI": ""}
         print(f"--help: {command([*CLI, '--help'], home, 9):.2f} s")
         print(f"kg load photoshop, on a new server: {command([*CLI, 'kg', 'load', 'photoshop'], home):.1f} s")

@@ -9,7 +9,6 @@ import random
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,12 +21,12 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from tqdm import tqdm
 
+from benchmarks.scratch import own_graph
 from kg.concepts import Catalog
-from kg.graph import Graph, Transaction, connect
+from kg.graph import Graph, Transaction
 from kg.loading import load_pack
 from kg.pack import read_pack
-from kg.server import LocalServer
-from kg.settings import BUNDLED, Settings
+from kg.settings import BUNDLED
 from kg.words import words
 from qa.search import search
 from tutorials import speech, store, tracks
@@ -54,15 +53,10 @@ BATCH = 20
 @contextmanager
 def scratch_graph(kept: Path | None = None) -> Iterator[Graph]:
     """With the GIMP pack and its demos."""
-    with tempfile.TemporaryDirectory() as scratch:
-        home = (kept or Path(scratch)).resolve()
-        try:
-            with connect(Settings(home)) as graph:
-                load_pack(graph, read_pack(PACK))
-                load_demos(graph, PACK, "gimp")
-                yield graph
-        finally:
-            LocalServer(home).stop()
+    with own_graph(kept) as graph:
+        load_pack(graph, read_pack(PACK))
+        load_demos(graph, PACK, "gimp")
+        yield graph
 
 
 @click.group(help=__doc__)

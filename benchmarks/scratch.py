@@ -11,10 +11,12 @@ from kg.settings import Settings
 
 
 @contextmanager
-def empty_graph() -> Iterator[Graph]:
-    with tempfile.TemporaryDirectory() as home:
+def own_graph(kept: Path | None = None) -> Iterator[Graph]:
+    """In a scratch home, or in `kept`, which stays."""
+    with tempfile.TemporaryDirectory() as scratch:
+        home = (kept or Path(scratch)).resolve()
         try:
-            with connect(Settings(Path(home))) as graph:
+            with connect(Settings(home)) as graph:
                 yield graph
         finally:
-            LocalServer(Path(home)).stop()
+            LocalServer(home).stop()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kg.console import app_option, json_option, open_graph, report, table
+from kg.console import app_option, json_option, open_graph, report, sections, table
 from kg.errors import CuegraphError
 
 if TYPE_CHECKING:
@@ -187,24 +187,20 @@ def _appearance_lines(appearances: list[dict[str, Any]]) -> Iterator[str]:
 
 def _concept_lines(concept: dict[str, Any]) -> Iterator[str]:
     yield f"{concept['label']}  ({concept['type']} in {concept['app']})"
-    sections = {
+    titled = {
         "about": [concept["description"]],
         "aliases": [", ".join(concept["aliases"])],
         "images": concept["images"],
     }
     for relation, targets in concept["relations"].items():
-        sections[relation.replace("_", " ")] = [each["label"] for each in targets]
+        titled[relation.replace("_", " ")] = [each["label"] for each in targets]
     for relation, sources in concept["incoming"].items():
         more = [f"and {len(sources) - SHOWN_PER_RELATION} more"] if len(sources) > SHOWN_PER_RELATION else []
-        sections[INCOMING_TITLES[relation]] = [each["label"] for each in sources[:SHOWN_PER_RELATION]] + more
-    sections["appears in"] = list(_appearance_lines(concept["appearances"])) or ["no video"]
+        titled[INCOMING_TITLES[relation]] = [each["label"] for each in sources[:SHOWN_PER_RELATION]] + more
+    titled["appears in"] = list(_appearance_lines(concept["appearances"])) or ["no video"]
     nearest = [f"{each['label']} ({each['similarity']:.2f})" for each in concept["neighbours"]]
-    sections["nearest"] = nearest or ["none yet: run 'kg embed'"]
-    yield from table(
-        ("" if index else f"  {title}", value)
-        for title, values in sections.items()
-        for index, value in enumerate(filter(None, values))
-    )
+    titled["nearest"] = nearest or ["none yet: run 'kg embed'"]
+    yield from sections(titled)
 
 
 @kg.command()

@@ -34,3 +34,12 @@ def table(rows: Iterable[Sequence[object]]) -> list[str]:
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in cells]
+
+
+def sections(titled: dict[str, list[str]]) -> list[str]:
+    """Each title beside its values, one to a line. A title with no values is left out."""
+    return table(
+        ("" if index else f"  {title}", value)
+        for title, values in titled.items()
+        for index, value in enumerate(filter(None, values))
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from kg.console import table
+from kg.console import sections, table
 from tutorials.times import format_time
 
 RELATION_WORDS = {
@@ -25,7 +25,7 @@ METRIC_TITLES = {
 def moment_lines(moment: dict[str, Any]) -> Iterator[str]:
     video = moment["video"]
     yield f"{video['title']} ({video['id']}, {format_time(moment['t'])} of {format_time(video['duration'])})"
-    yield from _sections(
+    yield from sections(
         {
             "Said": [_quote(moment["sentence"])] if moment["sentence"] else [],
             "On screen": [cue["label"] for cue in sorted(moment["cues"], key=lambda cue: cue["type"] == "panel")],
@@ -39,11 +39,11 @@ def answer_lines(result: dict[str, Any]) -> Iterator[str]:
     others = [f"{_shown(each)} ({each['score']:.0%})" for each in result["candidates"][bool(answer) :]]
     if not answer:
         yield "I don't know: the knowledge base has no answer to that."
-        yield from _sections({"Closest": [_quote(each) for each in result["nearest_sentences"]], "Guesses": others})
+        yield from sections({"Closest": [_quote(each) for each in result["nearest_sentences"]], "Guesses": others})
         return
     yield f"{_shown(answer)}  ({answer['type']}, {result['confidence']:.0%} sure)"
     owner, cue = answer["owner"], evidence["cue"]
-    yield from _sections(
+    yield from sections(
         {
             "About": [answer["description"]],
             "In": [owner["label"]] if owner and answer["type"] != "menu" else [],
@@ -117,11 +117,3 @@ def _shown(concept: dict[str, Any]) -> str:
 
 def _quote(sentence: dict[str, Any]) -> str:
     return f'{format_time(sentence["begin"])} "{sentence["text"]}"'
-
-
-def _sections(sections: dict[str, list[str]]) -> list[str]:
-    return table(
-        ("" if index else f"  {title}", value)
-        for title, values in sections.items()
-        for index, value in enumerate(filter(None, values))
-    )
