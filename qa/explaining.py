@@ -1,6 +1,7 @@
 """What an answer rests on: a sentence, something on screen, and a path through the graph."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,9 @@ def explain(query: Query, answer: str, pool: Pool) -> dict[str, Any]:
         anchor, path = answer, []
     positions = [catalog.positions[answer], catalog.positions[anchor]]
     naming = np.array([np.where(row[positions] >= NAMED / 2, row[positions], 0) @ [1, 0.5] for row in said])
-    fits = naming + _relevance(query)[first : first + len(said)]
+    # A follow-up's own words ("is there a shortcut for that?") say nothing of which sentence it rests on.
+    about = replace(query, text=catalog[anchor].label) if anchor == query.previous else query
+    fits = naming + _relevance(about)[first : first + len(said)]
     holding = (cue for cue in recent if answer == cue.name or (answer in cue.options and cue.type != "menu"))
     on_screen = next(holding, None) or next((cue for cue in recent if cue.name == anchor), None)
     cue = on_screen and on_screen.to_json(catalog) | {"answer_box": on_screen.options.get(answer, on_screen.box)}
