@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from kg.errors import CuegraphError
+from kg.errors import CuegraphError, explain
 
 COMMANDS = {
     "ask": "qa.commands",
@@ -44,7 +44,7 @@ class Cuegraph(click.Group):
         except (CuegraphError, OSError) as error:
             if ctx.params["debug"] or isinstance(error, BrokenPipeError):
                 raise
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(explain(error) if isinstance(error, OSError) else str(error)) from error
 
 
 @click.group(cls=Cuegraph, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -1,21 +1,16 @@
 """The `db` and `kg` commands."""
 
-from collections.abc import Iterator
-from itertools import groupby
-from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from kg.console import app_option, json_option, open_graph, report, sections, table
+from kg import display
+from kg.console import app_option, json_option, open_graph, report
 from kg.errors import CuegraphError
 
 if TYPE_CHECKING:
     from kg.server import LocalServer
-
-INCOMING_TITLES = {"is_a": "kinds", "belongs_to": "holds", "shortcut": "triggers", "opened_by": "opens"}
-SHOWN_PER_RELATION = 40
 
 
 @click.group()
@@ -31,7 +26,7 @@ def _local_server() -> "LocalServer":
     if settings.remote:
         raise CuegraphError(
             f"NEO4J_URI is set to {settings.remote.uri}, a server that Cuegraph does not manage. "
-            "Unset it to use the local one."
+            "Use that server's own tools, or unset it to use the local one."
         )
     return LocalServer(settings.home)
 
@@ -50,19 +45,12 @@ def _status() -> dict[str, Any]:
     return status
 
 
-def _status_lines(status: dict[str, Any]) -> Iterator[str]:
-    yield f"Neo4j is {'running' if status['running'] else 'starting' if 'pid' in status else 'not running'}."
-    yield from table(
-        (f"  {key.replace('_', ' ')}", value) for key, value in status.items() if not isinstance(value, bool) and value
-    )
-
-
 @db.command()
 @json_option
 def start(as_json: bool) -> None:
     """Start Neo4j, fetching it first if need be."""
     open_graph()
-    report(_status(), as_json, _status_lines)
+    report(_status(), as_json, display.status_lines)
 
 
 @db.command()
@@ -77,7 +65,7 @@ def stop(as_json: bool) -> None:
 @json_option
 def status(as_json: bool) -> None:
     """Say whether Neo4j is running, and where."""
-    report(_status(), as_json, _status_lines)
+    report(_status(), as_json, display.status_lines)
 
 
 @db.command()
@@ -98,6 +86,39 @@ def browse(as_json: bool) -> None:
     login = [f"Neo4j Browser: {url}", f"Log in as neo4j, with the password in {server.password_file}"]
     report(_status() | {"browser": url}, as_json, lambda _: login)
     webbrowser.open(url)
+
+
+@db.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--overwrite", is_flag=True, help="Write over an earlier backup.")
+@json_option
+def backup(file: Path, overwrite: bool, as_json: bool) -> None:
+    """Save the graph, with its corrections, and the trained models in a zip file. Neo4j pauses meanwhile.
+
+    Example: db backup cuegraph-backup.zip
+    """
+    from kg.backup import back_up
+
+    back_up(_local_server().home, file, overwrite=overwrite)
+    size = file.stat().st_size
+    report({"file": str(file), "bytes": size}, as_json, lambda _: [f"Wrote {file} ({size / 10**6:,.1f} MB)."])
+
+
+@db.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="If the home has a graph or models, move them to a folder in it.")
+@json_option
+def restore(file: Path, replace: bool, as_json: bool) -> None:
+    """Put back what 'db backup' saved. Nothing is deleted.
+
+    Example: db restore cuegraph-backup.zip
+    """
+    from kg.backup import restore as restore_home
+
+    home = _local_server().home
+    kept = restore_home(home, file, replace=replace)
+    lines = [f"Restored {file} into {home}", *([f"What was there is now in {kept}"] if kept else [])]
+    report({"home": str(home), "replaced": kept and str(kept)}, as_json, lambda _: lines)
 
 
 @click.group()
@@ -124,15 +145,7 @@ def check(pack: Path | None, app: str | None, as_json: bool) -> None:
         graph = open_graph()
         catalogs = [load_catalog(graph, each) for each in ([app] if app else list_apps(graph))]
 
-    def lines(results: dict[str, Any]) -> Iterator[str]:
-        for name, result in results.items():
-            relations = sum(result["relations"].values())
-            yield f"{name}: {result['concepts']:,} concepts, {relations:,} relations, no errors."
-            yield from (f"  Advice: {note}" for note in result["advice"])
-        if not results:
-            yield "No app is loaded. Run 'kg load'."
-
-    report({each.app: statistics(each) | {"advice": advice(each)} for each in catalogs}, as_json, lines)
+    report({each.app: statistics(each) | {"advice": advice(each)} for each in catalogs}, as_json, display.check_lines)
 
 
 @kg.command()
@@ -143,17 +156,9 @@ def stats(app: str | None, as_json: bool) -> None:
     from kg.catalog import list_apps, load_catalog
     from kg.reports import statistics
 
-    def lines(results: dict[str, Any]) -> Iterator[str]:
-        for name, result in results.items():
-            yield f"{name}: {result['concepts']:,} concepts, {result['images']:,} images"
-            for part in ("types", "relations"):
-                yield f"  {part}: " + ", ".join(f"{key} {count:,}" for key, count in result[part].items())
-        if not results:
-            yield "No app is loaded. Run 'kg load'."
-
     graph = open_graph()
     catalogs = (load_catalog(graph, each) for each in ([app] if app else list_apps(graph)))
-    report({catalog.app: statistics(catalog) for catalog in catalogs}, as_json, lines)
+    report({catalog.app: statistics(catalog) for catalog in catalogs}, as_json, display.stats_lines)
 
 
 @kg.command()
@@ -172,35 +177,7 @@ def show(name: str, app: str | None, method: str, as_json: bool) -> None:
 
     graph = open_graph()
     for catalog, concept in find_concepts(graph, name, app):
-        report(describe(graph, catalog, concept, method), as_json, _concept_lines)
-
-
-def _appearance_lines(appearances: list[dict[str, Any]]) -> Iterator[str]:
-    videos = [list(group) for _, group in groupby(appearances, lambda each: each["video"])]
-    for group in videos[:SHOWN_PER_RELATION]:
-        times = {how: [str(ceil(each["begin"])) for each in group if each["how"] == how] for how in ("said", "shown")}
-        ways = "; ".join(f"{how} at {', '.join(dict.fromkeys(each))} s" for how, each in times.items() if each)
-        yield f"{group[0]['video']} ({group[0]['title']}): {ways}"
-    if len(videos) > SHOWN_PER_RELATION:
-        yield f"and {len(videos) - SHOWN_PER_RELATION} more videos, which --json lists"
-
-
-def _concept_lines(concept: dict[str, Any]) -> Iterator[str]:
-    yield f"{concept['label']}  ({concept['type']} in {concept['app']})"
-    titled = {
-        "about": [concept["description"]],
-        "aliases": [", ".join(concept["aliases"])],
-        "images": concept["images"],
-    }
-    for relation, targets in concept["relations"].items():
-        titled[relation.replace("_", " ")] = [each["label"] for each in targets]
-    for relation, sources in concept["incoming"].items():
-        more = [f"and {len(sources) - SHOWN_PER_RELATION} more"] if len(sources) > SHOWN_PER_RELATION else []
-        titled[INCOMING_TITLES[relation]] = [each["label"] for each in sources[:SHOWN_PER_RELATION]] + more
-    titled["appears in"] = list(_appearance_lines(concept["appearances"])) or ["no video"]
-    nearest = [f"{each['label']} ({each['similarity']:.2f})" for each in concept["neighbours"]]
-    titled["nearest"] = nearest or ["none yet: run 'kg embed'"]
-    yield from sections(titled)
+        report(describe(graph, catalog, concept, method), as_json, display.concept_lines)
 
 
 @kg.command()

@@ -1,11 +1,24 @@
 """The error that users are meant to read."""
 
+import errno
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
+
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
+# Finding the nearest name for each problem takes time, and nobody reads more at once.
+MAX_PROBLEMS = 100
 
 
 class CuegraphError(Exception):
     """A mistake or fault, with a message that names the value, the cause and the remedy."""
+
+
+def explain(error: OSError) -> str:
+    """The system's error as a user should read it."""
+    if error.errno in DISK_FULL:
+        what = f"write {error.filename}" if error.filename else "go on"
+        return f"Cannot {what}: the disk is full. Free some space and run the command again."
+    return f"Cannot use {error.filename}: {error.strerror}." if error.filename else str(error)
 
 
 def nearest(value: str, choices: Iterable[str], limit: int = 1) -> list[str]:
@@ -22,9 +35,10 @@ def suggestion(value: str, choices: Iterable[str], limit: int = 1) -> str:
 
 
 def report_all(heading: str, problems: Sequence[str]) -> None:
-    """Raise one error that lists every problem, if there are any."""
+    """Raise one error that lists the problems, if there are any."""
     if problems:
-        raise CuegraphError("\n  ".join([heading, *problems]))
+        more = ["There are more. Fix these, and run the command again."] if len(problems) > MAX_PROBLEMS else []
+        raise CuegraphError("\n  ".join([heading, *problems[:MAX_PROBLEMS], *more]))
 
 
 def require_extra(extra: str, *modules: str) -> None:

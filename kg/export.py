@@ -5,18 +5,30 @@ from pathlib import Path
 
 from kg.concepts import Catalog, Concept
 from kg.errors import CuegraphError
+from kg.files import scratch_beside
 from kg.pack import COLUMNS, PACK_FORMAT, Pack
 from kg.sheets import join_values, write_sheet
 
 
 def write_pack(pack: Pack, folder: Path, *, overwrite: bool = False) -> None:
-    if folder.exists() and not overwrite and (folder.is_file() or any(folder.iterdir())):
-        raise CuegraphError(f"{folder} is not an empty folder. Choose another, or add --overwrite.")
-    folder.mkdir(parents=True, exist_ok=True)
+    """No file in `folder` is added or changed until the whole pack has been written."""
+    if folder.is_file():
+        raise CuegraphError(f"{folder} is a file. Name a folder.")
+    with scratch_beside(folder / "concepts.csv") as staged:
+        if not overwrite and any(folder.iterdir()):
+            raise CuegraphError(f"{folder} is not an empty folder. Choose another, or add --overwrite.")
+        _write_files(pack, staged)
+        for path in [path for path in staged.rglob("*") if path.is_file()]:
+            target = folder / path.relative_to(staged)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            path.replace(target)
+
+
+def _write_files(pack: Pack, folder: Path) -> None:
     for name, data in pack.image_files.items():
         path = folder / name
         if not path.resolve().is_relative_to(folder.resolve()):
-            raise CuegraphError(f"The image {name!r} would be written outside {folder}. Load the pack again.")
+            raise CuegraphError(f"The image {name!r} would be written outside the pack. Load the pack again.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
     write_sheet(folder / "concepts.csv", COLUMNS, (_cells(concept, pack.catalog) for concept in pack.catalog))

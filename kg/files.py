@@ -1,9 +1,14 @@
 """Reading users' text files, and writing files whole or not at all."""
 
+import glob
+import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import psutil
 
 from kg.errors import CuegraphError
 
@@ -33,16 +38,40 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 @contextmanager
-def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
-    """Yield a scratch file that takes the place of `path` on success."""
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """An unused name for a file or folder, which is removed afterwards. So are those that killed commands left."""
+    prefix = f".{path.stem[:40]}-part-"
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.stem[:40]}-{secrets.token_hex(4)}{path.suffix}")
-    scratch.touch(mode, exist_ok=False)
+    for left in path.parent.glob(f"{glob.escape(prefix)}*"):
+        owner = left.name.removeprefix(prefix).partition("-")[0]
+        if owner.isdecimal() and not psutil.pid_exists(int(owner)):
+            _remove(left)
+    scratch = path.with_name(f"{prefix}{os.getpid()}-{secrets.token_hex(4)}{path.suffix}")
     try:
         yield scratch
-        scratch.replace(path)
+    except OSError as error:
+        # A failed write names no file, or one that the user has never heard of.
+        if error.errno and str(error.filename or scratch).startswith(str(scratch)):
+            error.filename = str(path)
+        raise
     finally:
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
+    """Yield a scratch file that takes the place of `path` on success."""
+    with scratch_beside(path) as scratch:
+        scratch.touch(mode, exist_ok=False)
+        yield scratch
+        scratch.replace(path)
 
 
 def write_private(path: Path, text: str) -> None:

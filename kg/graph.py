@@ -23,6 +23,12 @@ finally:
         del sys.modules[_name]
 
 GRAPH_FORMAT = 1
+# By a part of Neo4j's status code.
+REMEDIES = {
+    "DatabaseNotFound": "Check NEO4J_DATABASE.",
+    "OutOfMemory": "Nothing was changed. Load less at a time, or set NEO4J_URI to a server with more memory.",
+    "DatabaseError": "See the server's log, and check that its disk is not full.",
+}
 Record = dict[str, Any]
 Result = TypeVar("Result")
 
@@ -91,12 +97,31 @@ class Graph:
             try:
                 return attempt()
             except (exceptions.ServiceUnavailable, exceptions.SessionExpired):
-                # The local server may have been killed, or restarted on other ports.
-                with self._reconnecting:
-                    if (login := self._find_login()) != self.login:
-                        self.close()
-                        self._open(login)
-                return attempt()
+                pass  # The local server may have been killed, or restarted on other ports.
+            except (exceptions.DatabaseError, exceptions.TransientError):
+                if self.settings.remote or not self._discard_failed_server():
+                    raise
+            with self._reconnecting:
+                if (login := self._find_login()) != self.login:
+                    self.close()
+                    self._open(login)
+            return attempt()
+
+    def _discard_failed_server(self) -> bool:
+        """After a write that the disk refused, Neo4j stays up but answers nothing. Returns whether it is unusable."""
+        server = LocalServer(self.settings.home)
+        state = server.status()
+        try:
+            with self._driver.session(database=self.login.database) as session:
+                session.run(cypher.query("format_read")).consume()
+        except (exceptions.DatabaseError, exceptions.DatabaseUnavailable):
+            if state and state.uri == self.login.uri:
+                server.discard(state)
+        except exceptions.DriverError:
+            pass  # It was shutting down.
+        else:
+            return False
+        return True
 
     def _find_login(self) -> Login:
         return self.settings.remote or LocalServer(self.settings.home).login()
@@ -155,7 +180,7 @@ class Graph:
                     "A node that this would delete has relationships that Cuegraph did not write. "
                     "Delete them in Neo4j first. Nothing was changed."
                 ) from error
-            remedy = " Check NEO4J_DATABASE." if "DatabaseNotFound" in (error.code or "") else ""
+            remedy = next((f" {text}" for code, text in REMEDIES.items() if code in (error.code or "")), "")
             raise CuegraphError(f"Neo4j at {self.login.uri} reported: {error.message}{remedy}") from error
 
 

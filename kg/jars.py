@@ -5,16 +5,22 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from filelock import FileLock
 
 from kg.errors import CuegraphError
+from kg.files import replacing
 from kg.progress import log, track
 from kg.settings import download_folder
 
+if TYPE_CHECKING:
+    from requests import Session
+
 SUMS = Path(__file__).with_name("jars.sha256")
 BROWSER = "org.neo4j.client:neo4j-browser"
+CONNECTIONS = 8
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ def local_repository() -> Path:
 
 
 def mirror() -> str | None:
-    """The user's stand-in for Maven Central, which jgo would not look for by itself."""
+    """The user's stand-in for Maven Central."""
     if url := os.environ.get("CUEGRAPH_MAVEN_MIRROR"):
         return url.rstrip("/")
     settings = Path.home() / ".m2" / "settings.xml"
@@ -73,35 +79,49 @@ def fetch(jars: list[Jar], repository: Path) -> list[Jar]:
         if not missing:
             return jars
         log.info("Fetching Neo4j (%d jars) into %s", len(missing), repository)
-        pool = ThreadPoolExecutor(12)
-        try:
-            outcomes = pool.map(lambda jar: _download(jar, repository), missing)
-            failed = {jar for jar in track(outcomes, "Neo4j", len(missing)) if jar}
-        finally:
-            pool.shutdown(cancel_futures=True)
+        pool = ThreadPoolExecutor(CONNECTIONS)
+        with _session() as session:
+            try:
+                fetched = pool.map(lambda jar: _download(session, jar, repository), missing)
+                failed = {jar for jar, ok in zip(missing, track(fetched, "Neo4j", len(missing)), strict=True) if not ok}
+            finally:
+                pool.shutdown(cancel_futures=True)
     return [jar for jar in jars if jar not in failed]
 
 
-def _download(jar: Jar, repository: Path) -> Jar | None:
-    """Returns the jar if it is optional and could not be had."""
-    from jgo.maven import MavenContext
+def _session() -> "Session":
+    """Connections are kept open: setting one up for each jar costs ten times what the download does."""
+    from requests import Session
+    from requests.adapters import HTTPAdapter, Retry
+
+    session = Session()
+    retries = Retry(3, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504))
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, HTTPAdapter(max_retries=retries))
+    return session
+
+
+def _download(session: "Session", jar: Jar, repository: Path) -> bool:
+    """Returns False if the jar is optional and could not be had."""
+    from jgo.constants import MAVEN_CENTRAL_URL
+    from requests import RequestException
 
     url = mirror()
-    maven = MavenContext(repo_cache=repository, remote_repos={"mirror": url} if url else None, timeout=60)
-    for _attempt in range(2):
-        jar.path(repository).unlink(missing_ok=True)
-        try:
-            maven.project(jar.group, jar.artifact).at_version(jar.version).artifact(jar.classifier).resolve()
-        except (OSError, RuntimeError) as error:
-            cause = f"the download failed ({type(error).__name__})"
-        else:
-            if jar.is_intact(repository):
-                return None
-            cause = "its SHA-256 sum is not the expected one"
     jar.path(repository).unlink(missing_ok=True)
+    try:
+        response = session.get(f"{url or MAVEN_CENTRAL_URL}/{jar.path(Path()).as_posix()}", timeout=60)
+        response.raise_for_status()
+    except RequestException as error:
+        cause = f"the download failed ({type(error).__name__})"
+    else:
+        if hashlib.sha256(response.content).hexdigest() == jar.sha256:
+            with replacing(jar.path(repository)) as scratch:
+                scratch.write_bytes(response.content)
+            return True
+        cause = "its SHA-256 sum is not the expected one"
     if jar.is_browser:
         log.warning("Neo4j Browser is left out: %s.", cause)
-        return jar
+        return False
     raise CuegraphError(
         f"Cannot fetch {jar.group}:{jar.artifact}:{jar.version} from {'your mirror' if url else 'Maven Central'}: "
         f"{cause}. Check the network and try again, set CUEGRAPH_MAVEN_MIRROR, or set NEO4J_URI to use another server."

@@ -34,8 +34,3 @@ def _major_version(java: str) -> int | None:
         return None
     version = re.search(r'version "(\d+)', banner)
     return int(version[1]) if version else None
-
-
-def argument_file(arguments: list[str]) -> str:
-    """The text of a Java @file, which keeps secrets out of the process list and long classpaths under OS limits."""
-    return "\n".join('"' + argument.replace("\\", "\\\\").replace('"', '\\"') + '"' for argument in arguments)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from kg.concepts import RELATIONS, Catalog, Concept
-from kg.errors import CuegraphError, report_all, suggestion
+from kg.errors import MAX_PROBLEMS, CuegraphError, report_all, suggestion
 from kg.files import read_bytes, read_text
 from kg.pack_rules import Problem, concepts_from_rows
 from kg.settings import BUNDLED
@@ -45,18 +45,29 @@ def app_id(text: str) -> str:
     return app
 
 
-def bundled_packs() -> list[Path]:
-    return sorted(manifest.parent for manifest in BUNDLED.glob("*/pack.toml"))
+def bundled_packs(app: str | None = None) -> list[Path]:
+    """All of them, or the one of `app`."""
+    folders = sorted(manifest.parent for manifest in BUNDLED.glob("*/pack.toml"))
+    chosen = [folder for folder in folders if not app or folder.name == app_id(app)]
+    if app and not chosen:
+        names = ", ".join(folder.name for folder in folders)
+        raise CuegraphError(f"No pack for {app!r} is bundled. Name its folder or sheet too, or choose from: {names}.")
+    return chosen
+
+
+def find_pack(path: Path | str) -> Path:
+    """A folder or sheet that exists, else the bundled pack of that name."""
+    if Path(path).exists():
+        return Path(path)
+    bundled = {folder.name: folder for folder in bundled_packs()}
+    if str(path).lower() not in bundled:
+        raise CuegraphError(f"{path} does not exist. Give a folder, a sheet, or one of: {', '.join(bundled)}.")
+    return bundled[str(path).lower()]
 
 
 def read_pack(path: Path | str, app: str | None = None) -> Pack:
     """Read a pack folder, a sheet, or a bundled pack by name. Raises one error that lists every problem."""
-    path = Path(path)
-    if not path.exists():
-        bundled = {folder.name: folder for folder in bundled_packs()}
-        if str(path).lower() not in bundled:
-            raise CuegraphError(f"{path} does not exist. Give a folder, a sheet, or one of: {', '.join(bundled)}.")
-        path = bundled[str(path).lower()]
+    path = find_pack(path)
     sheet = _find_sheet(path) if path.is_dir() else path
     manifest = _read_manifest(sheet.parent / "pack.toml") if sheet.name.lower() in SHEET_NAMES else {}
     app = app or manifest.get("app")
@@ -65,7 +76,8 @@ def read_pack(path: Path | str, app: str | None = None) -> Pack:
     concepts, row_numbers, problems = concepts_from_rows(read_sheet(sheet, COLUMNS, ("name", "type")))
     image_files = _read_images(sheet.parent, concepts, row_numbers, problems)
     listed = [f"{sheet}, row {number}: {text}" for number, text in sorted(problems)]
-    report_all(f"{sheet} has {len(listed)} problem{'s' * (len(listed) != 1)}:", listed)
+    count = f"over {MAX_PROBLEMS}" if len(listed) > MAX_PROBLEMS else len(listed)
+    report_all(f"{sheet} has {count} problem{'s' * (count != 1)}:", listed)
     return Pack(Catalog(app_id(app), concepts), manifest.get("title", ""), image_files)
 
 
@@ -99,6 +111,8 @@ def _read_images(
                 files[name] = _read_image(folder, name)
             except CuegraphError as error:
                 problems.append((row_numbers[concept.name], str(error)))
+            if len(problems) > MAX_PROBLEMS:
+                return files
             total += len(files.get(name, b""))
             if total > MAX_TOTAL_IMAGE_BYTES:
                 raise CuegraphError(f"The images of {folder} pass the limit of {MAX_TOTAL_IMAGE_BYTES // 10**6} MB.")
@@ -113,7 +127,7 @@ def _read_image(folder: Path, name: str) -> bytes:
     if relative.is_absolute() or ".." in relative.parts or not path.resolve().is_relative_to(folder.resolve()):
         raise CuegraphError(f"the image {name!r} is outside the pack's folder. Copy it into images/.")
     if not path.is_file():
-        beside = (each.relative_to(folder).as_posix() for each in path.parent.glob("*"))
+        beside = (str(relative.parent / each.name) for each in path.parent.glob("*"))
         raise CuegraphError(f"the image {name!r} does not exist.{suggestion(name, beside)}")
     data = read_bytes(path, MAX_IMAGE_BYTES)
     try:

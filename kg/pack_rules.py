@@ -5,12 +5,12 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import PureWindowsPath
 
 from kg.concepts import KEY_TYPES, RELATIONS, TYPES, Concept
-from kg.errors import suggestion
+from kg.errors import MAX_PROBLEMS, suggestion
 from kg.sheets import Row
 
 Problem = tuple[int, str]
 MAX_NAME_LENGTH = 300
-MAX_SUGGESTIONS = 500
+MAX_CYCLES = 10
 TYPE_SPELLINGS = {name + plural: name for name in TYPES for plural in ("", "s")}
 
 
@@ -75,7 +75,7 @@ def _with_exact_links(concept: Concept, concepts: dict[str, Concept], number: in
         target = concepts.get(name.casefold())
         if target is None:
             names = (each.name for each in concepts.values() if each is not concept)
-            hint = suggestion(name, names) if len(problems) < MAX_SUGGESTIONS else ""
+            hint = suggestion(name, names) if len(problems) < MAX_PROBLEMS else ""
             problems.append((number, f"{relation} names {name!r}, which has no row.{hint}"))
         elif target is concept:
             problems.append((number, f"{relation} names {name!r}, which is this row itself."))
@@ -90,12 +90,13 @@ def _with_exact_links(concept: Concept, concepts: dict[str, Concept], number: in
 def _cycles(concepts: list[Concept], relation: str, numbers: dict[str, int]) -> list[Problem]:
     targets = {concept.name: getattr(concept, relation) for concept in concepts}
     problems: list[Problem] = []
-    while len(problems) < MAX_SUGGESTIONS:
+    while len(problems) < MAX_CYCLES:
         try:
             TopologicalSorter(targets).prepare()
             break
         except CycleError as error:
             cycle = error.args[1][::-1]
-            problems.append((numbers[cycle[0]], f"{relation} goes round in a circle: {' -> '.join(cycle)}."))
+            shown = cycle if len(cycle) < 20 else [*cycle[:10], "...", cycle[-1]]
+            problems.append((numbers[cycle[0]], f"{relation} goes round in a circle: {' -> '.join(shown)}."))
             targets[cycle[0]] = ()
     return problems

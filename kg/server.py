@@ -1,51 +1,28 @@
 """Cuegraph's own Neo4j Community server: one per home, on loopback, started on first need."""
 
 import json
-import os
-import secrets
+import shutil
 import socket
 import subprocess
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import psutil
 
+from kg import server_setup
 from kg.errors import CuegraphError
 from kg.files import write_private
 from kg.progress import log
+from kg.server_setup import HOST, USERNAME
 from kg.settings import Login
 
-HOST = "127.0.0.1"
 STANDARD_PORTS = (7687, 7474)
 START_SECONDS = 240
 STOP_SECONDS = 60
-JVM_FLAGS = [
-    "-Xms128m",
-    "-Xmx768m",
-    "-XX:+UseSerialGC",
-    # The optimising compiler costs a laptop more in start-up time than it wins back.
-    "-XX:TieredStopAtLevel=1",
-    "-XX:ReservedCodeCacheSize=128m",
-    "-XX:-UsePerfData",
-    "-XX:+ExitOnOutOfMemoryError",
-    "-Dfile.encoding=UTF-8",
-    "-Djava.awt.headless=true",
-    "-Dlog4j2.disable.jmx=true",
-    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
-]
-CONFIGURATION = {
-    "server.default_listen_address": HOST,
-    "server.default_advertised_address": HOST,
-    "server.memory.pagecache.size": "256m",
-    "dbms.security.auth_enabled": "true",
-    "dbms.usage_report.enabled": "false",
-    "client.allow_telemetry": "false",
-    "db.tx_log.preallocate": "false",
-    "db.tx_log.rotation.size": "32m",
-    "db.tx_log.rotation.retention_policy": "keep_none",
-}
+MIN_FREE_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -67,11 +44,11 @@ class Running:
 
 class LocalServer:
     def __init__(self, home: Path) -> None:
-        self.folder = home.resolve() / "neo4j"
+        self.home = home.resolve()
+        self.folder = self.home / "neo4j"
         self.password_file = self.folder / "password"
         self.log_file = self.folder / "logs" / "console.log"
         self._state_file = self.folder / "server.json"
-        self._home_argument = f"--home-dir={self.folder}"
 
     def status(self) -> Running | None:
         try:
@@ -84,7 +61,7 @@ class LocalServer:
         state = self.start()
         if not self.password_file.is_file():
             raise CuegraphError(f"{self.password_file} is missing. Restore it from a backup of this home.")
-        return Login(state.uri, "neo4j", self.password_file.read_text(encoding="utf-8").strip(), "neo4j")
+        return Login(state.uri, USERNAME, self.password_file.read_text(encoding="utf-8").strip(), "neo4j")
 
     def start(self) -> Running:
         state = self.status()
@@ -102,25 +79,37 @@ class LocalServer:
 
     def stop(self) -> bool:
         """Returns whether a server was running."""
-        with self._lock():
-            return self._end_processes()
+        with self.stopped() as was_running:
+            return was_running
 
-    def _lock(self) -> ExitStack:
+    @contextmanager
+    def stopped(self) -> Iterator[bool]:
+        """Stop the server, and make other commands wait to start it. Yields whether it was running."""
+        with self._lock():
+            yield self._end_processes()
+
+    def discard(self, broken: Running) -> None:
+        """Kill a server whose database has failed, unless another command has replaced it. The next start recovers."""
+        with self._lock():
+            if self.status() == broken:
+                self._end_processes(patience=0)
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
         from filelock import FileLock
 
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        held = ExitStack()
-        held.enter_context(FileLock(self.folder / "server.lock"))
-        return held
+        with FileLock(self.folder / "server.lock"):
+            yield
 
     def _is_ours(self, pid: int) -> bool:
         """A stale state file may name a pid that now belongs to another program."""
         try:
-            return self._home_argument in psutil.Process(pid).cmdline()
+            return server_setup.home_argument(self.folder) in psutil.Process(pid).cmdline()
         except (psutil.Error, ValueError, TypeError):
             return False
 
-    def _end_processes(self) -> bool:
+    def _end_processes(self, patience: float = STOP_SECONDS) -> bool:
         """Finds this home's server by its command line, so that it is found even without a state file."""
         pids = [pid for pid in psutil.pids() if self._is_ours(pid)]
         self._state_file.unlink(missing_ok=True)
@@ -128,7 +117,7 @@ class LocalServer:
             with suppress(psutil.NoSuchProcess):
                 process = psutil.Process(pid)
                 process.terminate()
-                deadline = time.monotonic() + STOP_SECONDS
+                deadline = time.monotonic() + patience
                 while process.status() != psutil.STATUS_ZOMBIE:
                     if time.monotonic() > deadline:
                         process.kill()
@@ -137,25 +126,20 @@ class LocalServer:
 
     def _launch(self, preferred_ports: tuple[int, int] = STANDARD_PORTS) -> Running:
         from kg import jars
-        from kg.java import argument_file, find_java
+        from kg.java import find_java
 
         self._end_processes()
+        self._require_space()
         java, repository = find_java(), jars.local_repository()
         available = jars.fetch(jars.listed_jars(), repository)
-        options = [*JVM_FLAGS, "-cp", os.pathsep.join(str(jar.path(repository)) for jar in available)]
         log.info("Starting Neo4j in %s", self.folder)
-        # Neo4j serves Browser from the classpath only if an empty web/ exists.
-        for name in ("conf", "logs", "web"):
-            (self.folder / name).mkdir(exist_ok=True)
         bolt_port, http_port = _free_ports(preferred_ports)
-        self._configure(bolt_port, http_port)
-        self._set_first_password(java, options)
-        arguments = self.folder / "conf" / "java.args"
-        write_private(arguments, argument_file(options))
-        main = ["org.neo4j.server.CommunityEntryPoint", self._home_argument, f"--config-dir={self.folder / 'conf'}"]
+        server_setup.configure(self.folder, bolt_port, http_port)
+        if not (self.folder / "data" / "databases").exists():
+            server_setup.set_first_password(self.folder, self.password_file)
         with self.log_file.open("wb") as output:
             process = subprocess.Popen(
-                [java, f"@{arguments}", *main, "--console-mode"],
+                server_setup.command_line(self.folder, java, [jar.path(repository) for jar in available]),
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -168,34 +152,14 @@ class LocalServer:
             time.sleep(0.01)
         return self._record(Running(process.pid, bolt_port, http_port, any(jar.is_browser for jar in available)))
 
-    def _configure(self, bolt_port: int, http_port: int) -> None:
-        lines = dict(CONFIGURATION)
-        for connector, port in (("bolt", bolt_port), ("http", http_port)):
-            lines[f"server.{connector}.listen_address"] = f"{HOST}:{port}"
-            lines[f"server.{connector}.advertised_address"] = f"{HOST}:{port}"
-        # Community lacks browser.allow_outgoing_connections, so a content policy keeps Browser on this machine.
-        lines["dbms.security.http_static_content_security_policy_header"] = (
-            f"default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://{HOST}:{bolt_port} ws://localhost:{bolt_port}"
-        )
-        write_private(self.folder / "conf" / "neo4j.conf", "".join(f"{key}={value}\n" for key, value in lines.items()))
-
-    def _set_first_password(self, java: str, options: list[str]) -> None:
-        from kg.java import argument_file
-
-        if (self.folder / "data" / "databases").exists():
-            return
-        password = secrets.token_hex(16)
-        write_private(self.password_file, password + "\n")
-        arguments = self.folder / "conf" / "admin.args"
-        command = ["org.neo4j.cli.AdminTool", "dbms", "set-initial-password", password]
-        write_private(arguments, argument_file([*options, *command]))
-        environment = os.environ | {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")}
-        try:
-            done = subprocess.run([java, f"@{arguments}"], env=environment, capture_output=True, text=True, check=False)
-        finally:
-            arguments.unlink()
-        if done.returncode:
-            raise CuegraphError(f"Neo4j could not set its first password: {(done.stderr or done.stdout)[:400]}")
+    def _require_space(self) -> None:
+        """On a full disk Neo4j neither starts nor gives up, and cannot log why."""
+        if (free := shutil.disk_usage(self.folder).free) < MIN_FREE_BYTES:
+            self._end_processes(patience=0)
+            raise CuegraphError(
+                f"Neo4j cannot write in {self.folder}: the disk is full ({free // 10**6} MB free, and it needs "
+                f"{MIN_FREE_BYTES // 10**6}). Free some space and run the command again. Nothing stored was lost."
+            )
 
     def _await_ready(self, state: Running) -> Running:
         deadline = time.monotonic() + START_SECONDS
@@ -204,6 +168,7 @@ class LocalServer:
             output = self.log_file.read_text(encoding="utf-8", errors="replace")
             if alive and "Started." in output:
                 return self._record(replace(state, ready=True))
+            self._require_space()
             if not alive:
                 causes = [line for line in output.splitlines() if "ERROR" in line or "Caused by" in line]
                 kind = _PortTakenError if "already in use" in output else CuegraphError

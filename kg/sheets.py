@@ -4,16 +4,21 @@ import csv
 import io
 import re
 import unicodedata
+import zipfile
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from kg.errors import CuegraphError, nearest
 from kg.files import read_bytes, read_text, replacing
 
 MAX_ROWS = 200_000
+# With the empty ones: as many as Excel has.
+MAX_LINES = 1_048_576
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_COLUMNS = 256
@@ -49,9 +54,9 @@ def read_sheet(path: Path, columns: Sequence[str], required: Sequence[str]) -> l
         # Reading with the wrong separator may trip over quotes; the next grid tries another.
         with suppress(csv.Error):
             for number, cells in enumerate(islice(grid, HEADER_WITHIN_ROWS), 1):
-                header = [_title(cell) for cell in cells]
+                header = [_title(cell) for cell in cells[:MAX_COLUMNS]]
                 if set(required) <= set(header):
-                    return _rows(path, _checked_header(path, header, columns), grid, number, columns)
+                    return _rows(path, _checked_header(path, header, columns), len(cells), grid, number, columns)
     raise CuegraphError(
         f"{path} has no header row with the columns {' and '.join(required)} in its first {HEADER_WITHIN_ROWS} rows. "
         f"The columns are: {', '.join(columns)}."
@@ -90,20 +95,24 @@ def _checked_header(path: Path, header: list[str], columns: Sequence[str]) -> li
     return header
 
 
-def _rows(path: Path, header: list[str], grid: Grid, header_number: int, columns: Sequence[str]) -> list[Row]:
+def _rows(
+    path: Path, header: list[str], width: int, grid: Grid, header_number: int, columns: Sequence[str]
+) -> list[Row]:
     rows = []
     number = header_number
     try:
         for number, raw in enumerate(grid, header_number + 1):
-            cells = [_clean(cell) for cell in raw]
-            known = {title: cell for title, cell in zip(header, cells, strict=False) if title in columns and cell}
+            if number > MAX_LINES:
+                raise CuegraphError(f"{path} has more than the limit of {MAX_LINES:,} rows, counting empty ones.")
+            cells = ((title, _clean(cell)) for title, cell in zip(header, raw, strict=False) if title in columns)
+            known = {title: cell for title, cell in cells if cell}
             if all(title == _title(cell) for title, cell in known.items()):
                 continue  # an empty row, or the header again
-            extra = next(filter(None, cells[len(header) :]), "")
+            extra = next(filter(None, map(_clean, filter(None, raw[width:]))), "")
             problem = extra and f"{extra!r} lies beyond the last column. Put quotes round a cell with a separator."
             rows.append(Row(number, known, problem))
             if len(rows) > MAX_ROWS:
-                raise CuegraphError(f"{path} has more than the limit of {MAX_ROWS:,} rows.")
+                raise CuegraphError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
     except csv.Error as error:
         raise CuegraphError(f"{path}, row {number + 1}: {error}. Look for a quote that is not closed.") from error
     return rows
@@ -118,19 +127,28 @@ def _text_grids(path: Path) -> Iterator[Grid]:
 
 
 def _workbook_grids(path: Path) -> Iterator[Grid]:
-    import zipfile
-
     import openpyxl
 
     data = io.BytesIO(read_bytes(path, MAX_BYTES))
-    try:
+    with _as_workbook(path):
         if sum(entry.file_size for entry in zipfile.ZipFile(data).infolist()) > MAX_UNPACKED_BYTES:
             raise CuegraphError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB.")
         workbook = openpyxl.load_workbook(data, read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError) as error:
-        raise CuegraphError(f"{path} is not an Excel workbook ({error}). Save it again as .xlsx or .csv.") from error
-    for sheet in workbook.worksheets:
+
+    def grid(sheet: Any) -> Grid:
         # Some programs record a wrong size for the sheet.
         sheet.reset_dimensions()
-        rows = sheet.iter_rows(values_only=True)
-        yield (["" if value is None else str(value) for value in row[:MAX_COLUMNS]] for row in rows)
+        with _as_workbook(path):
+            for row in sheet.iter_rows(values_only=True):
+                yield ["" if value is None else str(value) for value in row[:MAX_COLUMNS]]
+
+    return map(grid, workbook.worksheets)
+
+
+@contextmanager
+def _as_workbook(path: Path) -> Iterator[None]:
+    """A sheet is unpacked as it is read, so damage may show at any row."""
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, OSError, SyntaxError) as error:
+        raise CuegraphError(f"{path} is not an Excel workbook ({error}). Save it again as .xlsx or .csv.") from error

@@ -1,20 +1,15 @@
 """The `data` and `video` commands, and those of `kg` that work on videos: load, suggest and coverage."""
 
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from shlex import quote
 from typing import Any
 
 import click
 
 from kg.concepts import TYPES
-from kg.console import app_option, json_option, open_graph, report, table
-from tutorials.times import format_time
+from kg.console import app_option, json_option, open_graph, report
+from tutorials import display
 
-NAMES_SHOWN = 30
-UNTAUGHT_SHOWN = 8
 drop_questions_option = click.option(
     "--drop-questions", is_flag=True, help="Also delete the labelled questions that depend on what is removed."
 )
@@ -34,51 +29,17 @@ def load(pack: Path | None, app: str | None, adding: bool, dry_run: bool, drop_q
 
     Example: kg load my-app.xlsx --app my-app
     """
-    from kg.loading import load_pack
-    from kg.pack import bundled_packs, read_pack
-    from tutorials.demos import load_demos
-    from tutorials.merging import added_to_loaded, is_addition
-    from tutorials.store import relink
+    from kg.pack import bundled_packs, find_pack, read_pack
+    from tutorials.pack_loading import load_with_videos
 
-    named = pack or app
-    packs = {path: read_pack(path, app) for path in ([Path(named)] if named else bundled_packs())}
+    # Read first, so that a mistake in a sheet is reported without waiting for Neo4j.
+    packs = {path: read_pack(path, app) for path in ([find_pack(pack)] if pack else bundled_packs(app))}
     graph = open_graph()
-    results = []
-    for path, each in packs.items():
-        adds = adding or (pack is not None and pack.exists() and is_addition(pack))
-        wanted = added_to_loaded(graph, each) if adds else each
-        results.append(asdict(load_pack(graph, wanted, dry_run=dry_run, drop_questions=drop_questions)))
-        for folder in bundled_packs():
-            is_bundled = path.samefile(folder) if path.exists() else str(path).lower() == folder.name
-            if is_bundled and each.app == folder.name:
-                results[-1]["videos"] = asdict(load_demos(graph, folder, each.app, dry_run))
-        if not dry_run:
-            relink(graph, each.app)
-    report(results, as_json, lambda _: (line for result in results for line in _change_lines(result, dry_run)))
-
-
-def _change_lines(changes: dict[str, Any], dry_run: bool) -> Iterator[str]:
-    names = {
-        "added": changes["added"],
-        "changed": [f"{name} ({', '.join(columns)})" for name, columns in changes["changed"].items()],
-        "removed": changes["removed"],
-    }
-    summary = (
-        ", ".join(f"{len(each):,} {verb}" for verb, each in names.items()) if any(names.values()) else "no changes"
-    )
-    yield f"{changes['app']}: {changes['concepts']:,} concepts; {summary}{' (dry run)' if dry_run else ''}."
-    for verb, each in names.items():
-        if verb != "added" or len(each) < changes["concepts"]:
-            yield from (f"  {verb}: {name}" for name in each[:NAMES_SHOWN])
-            if len(each) > NAMES_SHOWN:
-                yield f"  {verb}: {len(each) - NAMES_SHOWN:,} more, which --json lists"
-    for name, count in changes["dropped_questions"].items():
-        yield f"  {count} labelled questions {'need --drop-questions to go' if dry_run else 'went'} with {name}"
-    demos = changes.get("videos", {})
-    if demos.get("loaded"):
-        yield f"  demo videos {'to load' if dry_run else 'loaded'}: {', '.join(demos['loaded'])}"
-    if demos.get("taken"):
-        yield f"  demo videos left out, as videos of yours have their ids: {', '.join(demos['taken'])}"
+    results = [
+        load_with_videos(graph, each, path, adding=adding, dry_run=dry_run, drop_questions=drop_questions)
+        for path, each in packs.items()
+    ]
+    report(results, as_json, lambda _: (line for result in results for line in display.change_lines(result, dry_run)))
 
 
 @click.command()
@@ -97,16 +58,11 @@ def suggest(target: Path | None, app: str | None, min_times: int, overwrite: boo
     from kg.catalog import choose_app
     from tutorials.suggest import suggest as write_suggestions
 
-    def lines(result: dict[str, Any]) -> Iterator[str]:
-        types = Counter(row["type"] for row in result["suggestions"])
-        counts = ", ".join(f"{kind} {count:,}" for kind, count in types.items()) or "nothing that the pack lacks"
-        yield f"{result['app']}: {types.total():,} suggestions from {result['videos']:,} videos ({counts})."
-        yield f"Review {result['sheet']}, then run: kg load {quote(result['sheet'])} --app {quote(result['app'])}"
-
     graph = open_graph()
     app = choose_app(graph, app)
     target = target or Path(f"{app}-suggestions")
-    report(asdict(write_suggestions(graph, app, target, min_times=min_times, overwrite=overwrite)), as_json, lines)
+    result = write_suggestions(graph, app, target, min_times=min_times, overwrite=overwrite)
+    report(asdict(result), as_json, display.suggestion_lines)
 
 
 @click.command()
@@ -121,19 +77,10 @@ def coverage(app: str | None, kind: str | None, as_json: bool) -> None:
     from kg.catalog import choose_app
     from tutorials.coverage import coverage as measure
 
-    def lines(result: dict[str, Any]) -> Iterator[str]:
-        yield f"{result['app']}: its videos teach {result['taught']:,} of {result['concepts']:,} concepts."
-        for name, counts in result["types"].items():
-            if kind in (None, name):
-                labels = [each["label"] for each in result["untaught"] if each["type"] == name]
-                yield f"{name}: {counts['taught']:,} of {counts['concepts']:,}" + (". Not taught:" if labels else "")
-                yield from (f"  {label}" for label in labels[: None if kind else UNTAUGHT_SHOWN])
-                if not kind and len(labels) > UNTAUGHT_SHOWN:
-                    yield f"  and {len(labels) - UNTAUGHT_SHOWN:,} more, which --type {name} lists"
-
     graph = open_graph()
     result = measure(graph, choose_app(graph, app))
-    report(result | {"untaught": [each for each in result["untaught"] if kind in (None, each["type"])]}, as_json, lines)
+    result["untaught"] = [each for each in result["untaught"] if kind in (None, each["type"])]
+    report(result, as_json, lambda _: display.coverage_lines(result, kind))
 
 
 @click.group()
@@ -154,14 +101,7 @@ def import_(files: tuple[Path, ...], app: str | None, as_json: bool) -> None:
     from tutorials.importing import import_files
 
     graph = open_graph()
-    result = import_files(graph, files, choose_app(graph, app))
-    splits = ", ".join(f"{split} {count:,}" for split, count in result.splits.items())
-    line = (
-        f"{result.app}: {result.videos:,} videos, {result.sentences:,} sentences, {result.questions:,} questions"
-        + (f" ({splits})" if splits else "")
-        + (f"; {result.changed_videos:,} videos new or changed." if result.changed_videos else "; no changes.")
-    )
-    report(asdict(result), as_json, lambda _: [line])
+    report(asdict(import_files(graph, files, choose_app(graph, app))), as_json, display.import_lines)
 
 
 @click.group()
@@ -221,19 +161,9 @@ def add(
         workers=workers,
         scheduler=scheduler,
     )
-    report([asdict(outcome) for outcome in outcomes], as_json, _outcome_lines)
+    report([asdict(outcome) for outcome in outcomes], as_json, display.outcome_lines)
     errors = [outcome.error for outcome in outcomes if outcome.error]
     report_all(f"{len(errors)} of {len(outcomes)} could not be added:", errors)
-
-
-def _outcome_lines(outcomes: list[dict[str, Any]]) -> Iterator[str]:
-    for each in outcomes:
-        if each["status"] not in ("unchanged", "failed"):
-            counts = f"{each['sentences']} sentences ({each['transcript']}), {each['cues']} cues"
-            source = "" if each["id"] == Path(each["path"]).stem else f", from {each['path']}"
-            yield f"{each['status']} {each['id']}: " + (counts + source if each["transcript"] else each["path"])
-            yield from (f"  {note}" for note in each["notes"])
-    yield ", ".join(f"{count} {status}" for status, count in Counter(each["status"] for each in outcomes).items()) + "."
 
 
 @video.command("list")
@@ -245,19 +175,10 @@ def list_(app: str | None, as_json: bool) -> None:
     from tutorials.origins import load_origins
     from tutorials.store import list_videos
 
-    def lines(videos: list[dict[str, Any]]) -> list[str]:
-        rows = [(each["id"], each["app"], format_time(each["duration"]), each["title"]) for each in videos]
-        moved = [_moved(each["id"], each["app"], each["missing"]) for each in videos if "missing" in each]
-        return table(rows) + moved or ["There are no videos. Add some with 'kg load', 'video add' or 'data import'."]
-
     graph = open_graph()
     missing = {each.id: {"missing": each.path} for each in load_origins(graph).values() if each.missing}
     videos = list_videos(graph, app and choose_app(graph, app))
-    report([each | missing.get(each["id"], {}) for each in videos], as_json, lines)
-
-
-def _moved(video_id: str, app: str, path: str) -> str:
-    return f"The file of {video_id} is missing: {path}. If it has moved, run: video add NEW_PATH --app {quote(app)}"
+    report([each | missing.get(each["id"], {}) for each in videos], as_json, display.list_lines)
 
 
 @video.command()
@@ -273,20 +194,6 @@ def show(video_id: str, as_chapters: bool, as_json: bool) -> None:
     from tutorials.chapters import chapters, to_webvtt
     from tutorials.store import load_video
 
-    def lines(shown: dict[str, Any]) -> Iterator[str]:
-        yield f"{shown['id']}: {shown['title']} ({shown['app']}, {format_time(shown['duration'])})"
-        if "missing" in shown:
-            yield _moved(shown["id"], shown["app"], shown["missing"])
-        yield from table(
-            (f"{n:>5}", format_time(each["begin"]), each["text"]) for n, each in enumerate(shown["sentences"])
-        )
-        if shown["cues"]:
-            yield "On screen:"
-        yield from table(
-            (f"  {format_time(cue['begin'])}-{format_time(cue['end'])}", cue["type"], cue["label"])
-            for cue in shown["cues"]
-        )
-
     graph = open_graph()
     found = load_video(graph, video_id)
     catalog = load_catalog(graph, found.app)
@@ -295,7 +202,7 @@ def show(video_id: str, as_chapters: bool, as_json: bool) -> None:
         report([part.to_json() for part in parts], as_json, lambda _: to_webvtt(parts).splitlines())
     else:
         missing = {"missing": found.source} if found.width and not Path(found.source).is_file() else {}
-        report(found.to_json(catalog) | missing, as_json, lines)
+        report(found.to_json(catalog) | missing, as_json, display.video_lines)
 
 
 @video.command()

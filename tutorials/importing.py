@@ -16,7 +16,7 @@ from tutorials.pstuts import read_pstuts
 from tutorials.questions import load_questions, read_question_sheet, with_exact_answers, write_questions
 from tutorials.video import Question, Video
 
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 QuestionSets = dict[tuple[str, str], list[Question]]
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from kg.concepts import Catalog
-from kg.errors import CuegraphError, report_all
+from kg.errors import MAX_PROBLEMS, CuegraphError, report_all
 from kg.graph import Graph, Transaction
 from kg.sheets import read_sheet
 from tutorials.times import parse_time
@@ -37,6 +37,8 @@ def read_question_sheet(path: Path, find_video: Callable[[str], Video]) -> list[
             )
         except CuegraphError as error:
             problems.append(f"{path}, row {row.number}: {error}")
+            if len(problems) > MAX_PROBLEMS:
+                break
     report_all(f"{path} was not imported:", problems)
     return questions
 
@@ -50,6 +52,8 @@ def with_exact_answers(questions: Sequence[Question], catalog: Catalog, source: 
             names[answer] = catalog.find(answer).name
         except CuegraphError as error:
             problems.append(str(error))
+            if len(problems) > MAX_PROBLEMS:
+                break
     report_all(f"{source} has answers that are not in the pack, so nothing was imported:", problems)
     return [replace(question, answer=names[question.answer]) for question in questions]
 
