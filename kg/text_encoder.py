@@ -24,6 +24,7 @@ FILES = {
 }
 DIMENSIONS = 384
 MAX_TOKENS = 128
+REMEMBERED_TEXTS = 4096
 Vectors = NDArray[np.float32]
 
 
@@ -38,7 +39,7 @@ class TextEncoder:
         self._tokenizer = Tokenizer.from_str(vocabulary.decode())
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        self.encode_one = lru_cache(maxsize=256)(self._encode)
+        self.encode_one = lru_cache(REMEMBERED_TEXTS)(self._encode)
 
     def has_word(self, word: str) -> bool:
         """Whether it is among the twenty thousand or so commonest English words."""

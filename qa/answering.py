@@ -8,8 +8,6 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-import numpy as np
-
 from kg.catalog import load_catalog
 from kg.errors import CuegraphError
 from kg.graph import Graph
@@ -25,7 +23,7 @@ from tutorials.times import parse_time
 from tutorials.video import Box, Video
 
 MAX_QUESTION_LENGTH = 1000
-CACHED_VIDEOS = 256
+CACHED_SENTENCES = 20_000  # 2 kB each
 Time = float | str | None
 
 
@@ -36,6 +34,16 @@ class _App:
     model_stamp: tuple[Path, int]
 
 
+@dataclass(frozen=True)
+class LoadedVideo:
+    """A video with its app's concepts, model and corrections, as they stood at one time."""
+
+    video: Video
+    pool: Pool
+    ranker: Ranker
+    corrections: list[list[Any]]
+
+
 class Answerer:
     """Keeps packs, videos and models in memory, and notices when one changes. Safe to share between threads."""
 
@@ -44,23 +52,24 @@ class Answerer:
         self._model = model
         self._apps: dict[str, _App] = {}
         self._videos: OrderedDict[str, Video] = OrderedDict()
-        self._loading = Lock()
+        self._caching = Lock()
+        self._preparing: dict[str, Lock] = {}
 
     def moment(self, video: str, t: Time = None, sentence: int | None = None) -> dict[str, Any]:
         """What is said and on screen at a time or sentence, and a few questions worth asking."""
-        found, app, _ = self._current(video)
-        query, catalog = _query("", found, t, sentence), app.pool.catalog
+        loaded = self.load(video)
+        query, catalog = _query("", loaded.video, t, sentence), loaded.pool.catalog
         return {
-            "video": found.summary(),
+            "video": loaded.video.summary(),
             "t": query.t,
             "sentence": None if query.sentence is None else sentence_json(query, query.sentence),
-            "cues": [cue.to_json(catalog) for cue in found.cues_at(query.t)],
-            "questions": worth_asking(query, app.pool),
+            "cues": [cue.to_json(catalog) for cue in loaded.video.cues_at(query.t)],
+            "questions": worth_asking(query, loaded.pool),
         }
 
     def ask(
         self,
-        video: str,
+        video: str | LoadedVideo,
         question: str,
         t: Time = None,
         sentence: int | None = None,
@@ -73,6 +82,7 @@ class Answerer:
         """Answer a question asked at a time or sentence.
 
         Args:
+            video: an id, or the result of `load`, which saves asking the graph whether anything has changed.
             previous: the name of the last answer, which lets "is there a shortcut for that?" be understood.
             box: what the viewer points at, in the video's pixels; a point has a width and height of 0.
             top: how many candidates to return.
@@ -80,46 +90,63 @@ class Answerer:
         """
         platform = platform or own_platform()
         _check(question, top, platform)
-        found, app, corrections = self._current(video)
-        query = replace(_query(question.strip(), found, t, sentence), previous=previous, box=box)
-        catalog, concepts = app.pool.catalog, app.pool.concepts
-        ranking = _corrected(app.ranker(query), query, corrections, catalog.positions)
-        best = np.argsort(-ranking.scores, kind="stable")[:top]
+        loaded = video if isinstance(video, LoadedVideo) else self.load(video)
+        query = replace(_query(question.strip(), loaded.video, t, sentence), previous=previous, box=box)
+        catalog, concepts = loaded.pool.catalog, loaded.pool.concepts
+        ranking = _corrected(loaded.ranker(query), query, loaded.corrections, catalog.positions)
+        best = ranking.best(top)
         answer = None if ranking.refuses else concepts[best[0]]
         return {
             "answer": answer and card(answer, catalog, platform),
             "confidence": round(math.exp(ranking.scores[best[0]]) if answer else ranking.no_answer, 4),
             "candidates": [brief(concepts[at], platform) | {"score": math.exp(ranking.scores[at])} for at in best],
-            "evidence": answer and explain(query, answer.name, app.pool),
+            "evidence": answer and explain(query, answer.name, loaded.pool),
             "nearest_sentences": [] if answer else nearest_sentences(query),
-            "video": found.id,
+            "video": loaded.video.id,
             "t": query.t,
             "question": query.text,
         }
 
-    def _current(self, video_id: str) -> tuple[Video, _App, list[list[Any]]]:
+    def load(self, video_id: str) -> LoadedVideo:
         """One round trip, which also tells whether what is in memory still holds."""
         rows = self._graph.read("moment", id=video_id)
         if not rows:
             raise unknown_video(self._graph, video_id)
-        row, home = rows[0], self._graph.settings.home
-        with self._loading:
-            video = self._videos.pop(video_id, None)
-            if video is None or video.revision != row["revision"]:
-                video = load_video(self._graph, video_id, vectors=True)
+        video = self._video(video_id, rows[0]["revision"])
+        app = self._app(video.app, rows[0]["app_revision"])
+        return LoadedVideo(video, app.pool, app.ranker, rows[0]["corrections"])
+
+    def _video(self, video_id: str, revision: str) -> Video:
+        with self._caching:
+            if (video := self._videos.get(video_id)) and video.revision == revision:
+                self._videos.move_to_end(video_id)
+                return video
+        video = load_video(self._graph, video_id, vectors=True)
+        with self._caching:
+            self._videos.pop(video_id, None)
+            held = sum(map(_weight, self._videos.values()))
+            while self._videos and held + _weight(video) > CACHED_SENTENCES:
+                held -= _weight(self._videos.popitem(last=False)[1])
             self._videos[video_id] = video
-            if len(self._videos) > CACHED_VIDEOS:
-                self._videos.popitem(last=False)
-            app, path = self._apps.get(video.app), model_path(home, video.app, self._model)
+        return video
+
+    def _app(self, name: str, revision: str) -> _App:
+        home = self._graph.settings.home
+        # A lock for each app, so that preparing one pack holds up no question about another.
+        with self._preparing.setdefault(name, Lock()):
+            app, path = self._apps.get(name), model_path(home, name, self._model)
             stamp = (path, path.stat().st_mtime_ns)
-            if app and app.pool.catalog.revision == row["app_revision"]:
+            if app and app.pool.catalog.revision == revision:
                 pool = app.pool
             else:
-                kept = kept_pool(video.app, row["app_revision"], home)
-                pool = kept or prepare_pool(load_catalog(self._graph, video.app), home)
+                pool = kept_pool(name, revision, home) or prepare_pool(load_catalog(self._graph, name), home)
             if app is None or app.pool is not pool or app.model_stamp != stamp:
-                app = self._apps[video.app] = _App(pool, load_ranker(path, pool), stamp)
-        return video, app, row["corrections"]
+                app = self._apps[name] = _App(pool, load_ranker(path, pool), stamp)
+        return app
+
+
+def _weight(video: Video) -> int:
+    return 10 + len(video.sentences) + len(video.cues)
 
 
 def _check(question: str, top: int, platform: str) -> None:

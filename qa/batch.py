@@ -1,21 +1,73 @@
 """Answering JSON Lines of questions."""
 
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from io import BufferedIOBase
 from typing import Any
 
 from kg.errors import CuegraphError
-from qa.answering import Answerer
+from kg.text_encoder import REMEMBERED_TEXTS, text_encoder
+from qa.answering import MAX_QUESTION_LENGTH, Answerer
+from tutorials.times import parse_time
+
+Result = dict[str, Any]
+GROUP_LINES = REMEMBERED_TEXTS * 3 // 4
+MAX_LINE_BYTES = 1_000_000
 
 
-def answer_lines(answerer: Answerer, lines: Iterable[str], **options: Any) -> Iterator[dict[str, Any]]:
-    """One result for each line that is not blank, in order. A bad line gets an `error`, and the rest go on."""
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                yield answerer.ask(**_arguments(line), **options)
-            except CuegraphError as error:
-                yield {"answer": None, "candidates": [], "error": f"line {number}: {error}"}
+def answer_lines(answerer: Answerer, arrivals: Iterable[Sequence[str]], **options: Any) -> Iterator[Result]:
+    """One result for each line that is not blank, in order. A bad line gets an `error`, and the rest go on.
+
+    `arrivals` gives the lines as they come to hand, which for a file is all at once.
+    """
+    count = 0
+    for lines in arrivals:
+        for start in range(0, len(lines), GROUP_LINES):
+            numbered = enumerate(lines[start : start + GROUP_LINES], count + start + 1)
+            yield from _answer_group(answerer, {number: line for number, line in numbered if line.strip()}, options)
+        count += len(lines)
+
+
+def arriving_lines(stream: BufferedIOBase) -> Iterator[list[str]]:
+    """Never waits for more than a line, so that a program may ask one question and read its answer."""
+    rest = b""
+    while data := stream.read1(MAX_LINE_BYTES):
+        *lines, rest = (rest + data).split(b"\n")
+        yield [line.decode(errors="replace") for line in lines]
+        if len(rest) > MAX_LINE_BYTES:
+            raise CuegraphError(f"A line is longer than {MAX_LINE_BYTES:,} bytes. Put each question on its own line.")
+    yield [rest.decode(errors="replace")]
+
+
+def _answer_group(answerer: Answerer, lines: dict[int, str], options: dict[str, Any]) -> list[Result]:
+    """Works through each video in time order, so that it is loaded once and its sentences are matched once."""
+    results: dict[int, Result] = {}
+    questions: dict[int, dict[str, Any]] = {}
+    load = lru_cache(maxsize=1)(answerer.load)
+
+    def fail(number: int, error: CuegraphError) -> None:
+        results[number] = {"answer": None, "candidates": [], "error": f"line {number}: {error}"}
+
+    for number, line in lines.items():
+        try:
+            questions[number] = _arguments(line)
+        except CuegraphError as error:
+            fail(number, error)
+    # All cores encode the questions ahead, with the network staying in their caches. The encoder remembers them.
+    texts = (asked["question"].strip() for asked in questions.values())
+    text_encoder().encode([text for text in texts if text.isascii() and len(text) <= MAX_QUESTION_LENGTH])
+    for number, asked in sorted(questions.items(), key=lambda item: _moment(item[1])):
+        try:
+            results[number] = answerer.ask(**asked | {"video": load(asked["video"])}, **options)
+        except CuegraphError as error:
+            fail(number, error)
+    return [results[number] for number in lines]
+
+
+def _moment(asked: dict[str, Any]) -> tuple[str, int, float]:
+    return asked["video"], asked["sentence"] or 0, asked["t"] or 0
 
 
 def _arguments(line: str) -> dict[str, Any]:
@@ -29,14 +81,14 @@ def _arguments(line: str) -> dict[str, Any]:
     video, question, sentence, box = (record.get(key) for key in ("video", "question", "sentence", "box"))
     if not isinstance(video, str | int) or not isinstance(question, str):
         raise CuegraphError("it needs a 'video' and a 'question', as text.")
-    if sentence is not None and not str(sentence).removesuffix(".0").isdecimal():
+    if sentence is not None and not re.fullmatch(r"\d{1,9}(\.0)?", str(sentence)):
         raise CuegraphError(f"sentence is {sentence!r}, not a whole number from 0.")
     if box is not None and not (isinstance(box, list) and len(box) == 4 and all(type(each) is int for each in box)):
         raise CuegraphError(f"box is {box!r}, not four whole numbers: x, y, width, height.")
     return {
         "video": str(video).strip().encode(errors="replace").decode(),
         "question": question,
-        "t": record.get("t") if sentence is None else None,
+        "t": parse_time(record["t"]) if sentence is None and "t" in record else None,
         "sentence": None if sentence is None else int(float(sentence)),
         "previous": str(record["previous"]) if "previous" in record else None,
         "box": box and tuple(box),

@@ -76,13 +76,15 @@ def _answer_batch(answerer: "Answerer", path: Path, **options: Any) -> None:
 
     from kg.files import read_text
     from kg.progress import track
-    from qa.batch import answer_lines
+    from qa.batch import answer_lines, arriving_lines
 
-    lines: Iterable[str] = (
-        sys.stdin if str(path) == "-" else track(list(io.StringIO(read_text(path), None)), "Answering")
-    )
+    if str(path) == "-":
+        results: Iterable[dict[str, Any]] = answer_lines(answerer, arriving_lines(sys.stdin.buffer), **options)  # type: ignore[arg-type]
+    else:
+        lines = list(io.StringIO(read_text(path), None))
+        results = track(answer_lines(answerer, [lines], **options), "Answering", len(lines))
     errors = []
-    for result in answer_lines(answerer, lines, **options):
+    for result in results:
         report(result, True, display.answer_lines)
         errors += [result["error"]] if "error" in result else []
     if errors:

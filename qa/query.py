@@ -37,14 +37,24 @@ class Ranking:
     def refuses(self) -> bool:
         return self.no_answer > max(REFUSE_ABOVE, float(np.exp(self.scores.max())) / 2)
 
+    def best(self, count: int) -> list[int]:
+        """Positions, best first; ties go in the catalog's order."""
+        leading = np.flatnonzero(self.scores >= self.scores[largest(self.scores, count)].min())
+        return leading[np.argsort(-self.scores[leading], kind="stable")[:count]].tolist()
+
 
 Ranker = Callable[[Query], Ranking]
 
 
 def dot(left: Floats, right: Floats) -> Floats:
     """`left @ right` for a vector and a matrix, on this thread: waking BLAS's threads can cost 20 times the product."""
-    product: Floats = np.einsum("i,ij->j" if left.ndim == 1 else "ij,j->i", left, right)
+    product: Floats = np.einsum("i,ij->j", left, right) if left.ndim == 1 else np.vecdot(left, right)
     return product
+
+
+def largest(values: Floats, count: int) -> Indices:
+    """The positions of the largest values, in no order."""
+    return np.argpartition(-values, count)[:count] if len(values) > count else np.arange(len(values))
 
 
 def log_softmax(logits: Floats) -> Floats:

@@ -36,7 +36,7 @@ class MentionLinker:
                     by_span[match.start, match.end].append(match)
             last_named |= {
                 cue.name: index
-                for cue in video.cues
+                for cue in video.cues_between(sentence.begin, sentence.end)
                 if cue.name and cue.begin < sentence.end and sentence.begin < cue.end
             }
             named: dict[str, None] = {}

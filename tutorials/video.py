@@ -2,7 +2,11 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from kg.concepts import Catalog
 from kg.errors import CuegraphError
@@ -94,7 +98,30 @@ class Video:
         return round((self.sentences[sentence].begin + self.sentences[sentence].end) / 2, 3)
 
     def cues_at(self, t: float) -> list[Shown]:
-        return [cue for cue in self.cues if cue.begin <= t and (t < cue.end or t <= cue.end + 0.5 >= self.duration)]
+        """At the very end, what was on screen last still counts."""
+        return [cue for cue in self.cues_between(t - 0.5, t) if t < cue.end or cue.end + 0.5 >= self.duration]
+
+    def cues_between(self, begin: float, end: float) -> list[Shown]:
+        """Those on screen at any time from `begin` to `end`, both included."""
+        begins, ends = self._cue_times
+        return [self.cues[at] for at in np.flatnonzero((begins <= end) & (ends >= begin)).tolist()]
+
+    def last_shown(self, t: float) -> dict[str | None, float]:
+        """For each concept that has appeared by `t`, when its latest appearance ends."""
+        (begins, ends), (names, numbers) = self._cue_times, self._cue_names
+        latest = np.full(len(names), -1.0)
+        np.maximum.at(latest, numbers[begins <= t], ends[begins <= t])
+        return {name: end for name, end in zip(names, latest.tolist(), strict=True) if end >= 0}
+
+    @cached_property
+    def _cue_times(self) -> NDArray[np.float64]:
+        return np.array([[cue.begin for cue in self.cues], [cue.end for cue in self.cues]], np.float64)
+
+    @cached_property
+    def _cue_names(self) -> tuple[list[str | None], NDArray[np.int64]]:
+        number: dict[str | None, int] = {}
+        numbers = np.array([number.setdefault(cue.name, len(number)) for cue in self.cues], np.int64)
+        return list(number), numbers
 
     def summary(self) -> dict[str, Any]:
         return {"id": self.id, "app": self.app, "title": self.title, "duration": self.duration}

@@ -10,12 +10,12 @@ from kg.concepts import TYPES
 from kg.phrases import Form
 from kg.text_encoder import DIMENSIONS, text_encoder
 from kg.words import Terms, terms, words
-from qa.evidence.lexicon import FILLER, Channel
-from qa.evidence.narration import NEAR, Listener, Narration, strength
+from qa.evidence.lexicon import FILLER, Channel, strength
+from qa.evidence.narration import NEAR, Narration, narration_around
 from qa.evidence.pool import Pool
 from qa.evidence.screen import read_screen, shown_during
 from qa.evidence.spelling import Speller
-from qa.query import Floats, Indices, Query, dot
+from qa.query import Floats, Indices, Query, dot, largest
 
 SHORTLIST = 128
 # Each type keeps its best few, since a question may ask for a type that nothing has named.
@@ -35,6 +35,7 @@ CONTEXT = {
 MEANING = {"asked_meaning": 2.5, "overlap": 1.0, "attended": 0.6, "after": 0.3, "shown_then": 1.0}
 GRAM_BUCKETS = 1 << 13
 MAX_GRAMS = 128
+TOPIC_REACH = 48  # sentences; farther ones have faded to nothing
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,6 @@ class Collector:
         """`graph_vectors` are unit DeepWalk vectors in the catalog's order, if the model was trained with them."""
         self.pool = pool
         self._graph_vectors = graph_vectors
-        self._listener = Listener(pool)
         self._speller = Speller(pool.catalog, pool.lexicon.weight)
         self._last: tuple[object, int | None, Narration] | None = None
 
@@ -69,9 +69,11 @@ class Collector:
         spoken, spoken_vector, topic = "", np.zeros_like(vector), np.zeros_like(vector)
         if query.sentence is not None and video.vectors is not None:
             spoken, spoken_vector = video.sentences[query.sentence].text, video.vectors[query.sentence]
-            offsets = np.arange(len(video.vectors), dtype=np.float32) - query.sentence
+            first = max(query.sentence - TOPIC_REACH, 0)
+            nearby = video.vectors[first : query.sentence + TOPIC_REACH]
+            offsets = np.arange(len(nearby), dtype=np.float32) + first - query.sentence
             around = (np.where(offsets < 0, 0.7, 0.35) ** np.abs(offsets) * (offsets != 0) / 2).astype(np.float32)
-            topic = dot(around, video.vectors)
+            topic = dot(around, nearby)
         asked = ["^", *self._generalised(text), "$"]
         grams = [
             *asked,
@@ -101,29 +103,28 @@ class Collector:
         rows |= {"attended": strength(attended), "echoed": echoed, "overlap": question[Channel.OVERLAP]}
         by_sentence = dict(enumerate(weights.tolist(), (query.sentence or 0) - NEAR))
         rows |= {"like_previous": like_previous, "shown_then": shown_during(query, by_sentence, pool)}
-        rows |= self._graph_nearness(rows)
-        shared = np.stack([rows[name] for name in SHARED])
+        shared = np.ascontiguousarray(np.array([rows[name] for name in SHARED]).T)
         neighbours = self._from_neighbours(shared)
-        best_sibling = pool.from_owner(neighbours[1][[SHARED.index(name) for name in AMONG_SIBLINGS]])
-        rows |= {f"lead_{name}": rows[name] - best for name, best in zip(AMONG_SIBLINGS, best_sibling, strict=True)}
-        rough = self._rough_scores(rows, shared, neighbours) + (0 if hint is None else hint)
+        best_sibling = pool.from_owner(neighbours[1])
+        leads = {name: rows[name] - best_sibling[:, SHARED.index(name)] for name in AMONG_SIBLINGS}
+        rough = self._rough_scores(rows, shared, neighbours) - leads["previous"] + (0 if hint is None else hint)
         chosen = self._shortlist(rough, self._always_considered(rows))
-        near = [narration.near[NEAR + offset].match for offset in (-2, -1, 0, 1)]
-        own = np.stack([*rows.values(), rough / 4])
-        features = np.vstack([part.take(chosen, axis=-1) for part in (own, question, attended, *near, *neighbours)])
+        own = [row.take(chosen) for row in rows.values()] + self._graph_nearness(rows, chosen)
+        own += [row.take(chosen) for row in (*leads.values(), rough / 4)]
+        matches = [question, attended, *(narration.near[NEAR + offset].match for offset in (-2, -1, 0, 1))]
+        features = [np.array(own).T, *(match.take(chosen, axis=1).T for match in matches)]
+        features += [columns.take(chosen, axis=0) for columns in (*neighbours, pool.traits)]
         facts = [*screen_facts, float(previous.any()), float(query.sentence is None), *likeness, *question.max(axis=1)]
         facts += [
             float(rows[name][pool.of_type[kind]].max(initial=0)) for name in ("asked", "previous") for kind in TYPES
         ]
         facts.append(sum(term not in pool.lexicon.weight and term not in FILLER for term in asked) / (len(asked) + 1))
-        return Evidence(
-            chosen, np.hstack([features.T, pool.traits[chosen]]), np.append(vector, np.array(facts, np.float32)), rough
-        )
+        return Evidence(chosen, np.hstack(features), np.append(vector, np.array(facts, np.float32)), rough)
 
     def _narration(self, query: Query) -> Narration:
         last = self._last
         if last is None or last[0] is not query.video or last[1] != query.sentence:
-            last = self._last = (query.video, query.sentence, self._listener.around(query.video, query.sentence))
+            last = self._last = (query.video, query.sentence, narration_around(query.video, query.sentence, self.pool))
         return last[2]
 
     def _generalised(self, text: str) -> list[str]:
@@ -163,17 +164,21 @@ class Collector:
             [cosines[NEAR], cosines.max(), shared[NEAR], shared.max(), float(weights[NEAR])],
         )
 
-    def _graph_nearness(self, rows: dict[str, Floats]) -> dict[str, Floats]:
+    def _graph_nearness(self, rows: dict[str, Floats], chosen: Indices) -> list[Floats]:
         """The cosine, in the graph embedding, to what is asked about, what is said and what is in use."""
-        anchors = np.stack([rows["asked"], rows["attended"] + rows["before"] / 2, rows["tracked"] + rows["visible"]])
-        nearness = np.zeros_like(anchors)
-        if self._graph_vectors is not None:
-            centres = (dot(anchor**4 * self.pool.distinctness, self._graph_vectors) for anchor in anchors)
-            nearness = np.stack([dot(self._graph_vectors, each / (np.linalg.norm(each) + 0.05)) for each in centres])
-        return dict(zip(("near_asked", "near_said", "near_used"), nearness, strict=True))
+        anchors = [rows["asked"], rows["attended"] + rows["before"] / 2, rows["tracked"] + rows["visible"]]
+        if self._graph_vectors is None:
+            return [np.zeros(len(chosen), np.float32)] * len(anchors)
+        candidates, nearness = self._graph_vectors.take(chosen, axis=0), []
+        for anchor in anchors:
+            telling = np.flatnonzero(anchor > 0.05)  # the fourth power leaves nothing of the rest
+            weights = np.square(anchor[telling] ** 2) * self.pool.distinctness[telling]
+            centre = dot(weights, self._graph_vectors.take(telling, axis=0))
+            nearness.append(dot(candidates, centre / (np.linalg.norm(centre) + 0.05)))
+        return nearness
 
     def _from_neighbours(self, shared: Floats) -> list[Floats]:
-        """[SHARED, concepts] from each kind of neighbour, one or two hops away."""
+        """[concepts, SHARED] from each kind of neighbour, one or two hops away."""
         pool = self.pool
         opener, opened = pool.from_opener(shared), pool.from_opened(shared)
         relatives = np.maximum(pool.from_general(shared), pool.from_special(shared))
@@ -189,11 +194,10 @@ class Collector:
 
     def _rough_scores(self, rows: dict[str, Floats], shared: Floats, neighbours: list[Floats]) -> Floats:
         context, meaning = (np.array([each.get(name, 0) for name in SHARED], np.float32) for each in (CONTEXT, MEANING))
-        owner, parts, opening, keys, second, _ = (dot(context, each) for each in neighbours)
+        owner, parts, opening, keys, second, _ = (each @ context for each in neighbours)
         linked = np.maximum.reduce([0.7 * owner, 0.3 * parts, 0.6 * opening, 0.6 * keys, 0.5 * second])
-        placed = 3 * rows["pointed"] + rows["placed"] + rows["counted"] + rows["beside"] - rows["lead_previous"]
-        placed += rows["seen"] / 2
-        rough: Floats = dot(context + meaning, shared) + linked + placed
+        placed = 3 * rows["pointed"] + rows["placed"] + rows["counted"] + rows["beside"] + rows["seen"] / 2
+        rough: Floats = shared @ (context + meaning) + linked + placed
         return rough
 
     def _always_considered(self, rows: dict[str, Floats]) -> Floats:
@@ -207,9 +211,5 @@ class Collector:
         lifted = rough + 200 * np.sign(always)
         for name in TYPES:
             members = self.pool.of_type[name]
-            lifted[members[_largest(rough[members], QUOTAS[name])]] += 100
-        return np.sort(_largest(lifted, SHORTLIST))
-
-
-def _largest(values: Floats, count: int) -> Indices:
-    return np.argpartition(-values, count)[:count] if len(values) > count else np.arange(len(values))
+            lifted[members[largest(rough[members], QUOTAS[name])]] += 100
+        return np.sort(largest(lifted, SHORTLIST))

@@ -3,31 +3,38 @@
 import numpy as np
 
 from kg.concepts import Catalog
-from qa.query import Floats
+from qa.query import Floats, Indices
+
+
+def links_along(catalog: Catalog, relation: str) -> Indices:
+    """[2, links]: the positions of the concepts that name a target by this relation, and of those targets."""
+    position = catalog.positions
+    pairs = {(position[each.name], position[name]) for each in catalog for name in getattr(each, relation)}
+    return np.array(sorted(pairs), np.int64).reshape(-1, 2).T
 
 
 class Hop:
     """Gives each receiver the largest value among its senders, and 0 to a concept that has none."""
 
-    def __init__(self, receivers_and_senders: list[tuple[int, int]]) -> None:
-        self.pairs = sorted(set(receivers_and_senders))
-        receivers, self._senders = np.array(self.pairs, np.int64).reshape(-1, 2).T
-        self.receivers, self._starts = np.unique(receivers, return_index=True)
+    def __init__(self, links: Indices, size: int) -> None:
+        """`links` is [2, links]: receivers and their senders."""
+        self._receivers, self._senders = links[:, np.argsort(links[0], kind="stable")]
+        self._size = size
+        receivers, starts, counts = np.unique(self._receivers, return_index=True, return_counts=True)
+        # Receivers with about as many senders share a rectangle, padded with repeats: ten times quicker than reduceat.
+        widths = 4 ** np.ceil(np.log2(counts) / 2).astype(np.int64)
+        self._rectangles = [
+            self._senders[starts[widths == width] + np.arange(width)[:, None] % counts[widths == width]]
+            for width in sorted(set(widths.tolist()))
+        ]
+        self._places = np.zeros(size, np.int64)
+        self._places[receivers[np.argsort(widths, kind="stable")]] = np.arange(len(receivers)) + 1
 
-    @classmethod
-    def along(cls, catalog: Catalog, relation: str) -> "Hop":
-        """From a relation's targets to the concepts that name them: for belongs_to, from owners to their options."""
-        position = catalog.positions
-        return cls([(position[each.name], position[name]) for each in catalog for name in getattr(each, relation)])
+    def __call__(self, values: Floats) -> Floats:
+        """`values` has the concepts on its first axis."""
+        largest = [values.take(senders, axis=0).max(axis=0) for senders in self._rectangles]
+        return np.concatenate([np.zeros_like(values[:1]), *largest]).take(self._places, axis=0)
 
-    def reversed(self) -> "Hop":
-        return Hop([(sender, receiver) for receiver, sender in self.pairs])
-
-    def __call__(self, values: Floats, combine: np.ufunc = np.maximum) -> Floats:
-        """`values` has the concepts on its last axis."""
-        result = np.zeros_like(values)
-        if self.pairs:
-            sent = values.take(self._senders, axis=-1)
-            single = len(self._senders) == len(self.receivers)
-            result[..., self.receivers] = sent if single else combine.reduceat(sent, self._starts, axis=-1)
-        return result
+    def total(self, values: Floats) -> Floats:
+        """The sum over each receiver's senders."""
+        return np.bincount(self._receivers, values.take(self._senders), self._size).astype(np.float32)

@@ -12,7 +12,7 @@ from kg.concepts import Catalog, Concept
 from kg.phrases import Form, PhraseIndex
 from kg.words import Terms, terms
 from qa.model_files import ModelFile
-from qa.query import Floats, Indices
+from qa.query import Floats, Indices, dot
 
 # Common in speech, whatever the app, so worth little even where a pack seldom uses them.
 FILLER = frozenset(
@@ -35,6 +35,14 @@ class Channel(IntEnum):
     OVERLAP = 3  # the weight of the words shared with its names and description
     PLACE = 4  # how late in the text the phrase stands
     MEANING = 5  # the cosine of the embeddings, above the average concept's
+
+
+STRENGTH = np.array([0.3, 0.45, 0.25], np.float32)  # of COVER, PHRASE and FULL
+
+
+def strength(match: Floats) -> Floats:
+    """How surely a text names each concept, from 0 to 1."""
+    return dot(STRENGTH, match[: len(STRENGTH)])
 
 
 def purpose(concept: Concept, catalog: Catalog) -> str:

@@ -2,15 +2,17 @@
 
 import hashlib
 from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from kg.concepts import KEY_TYPES, TYPES, Catalog, Concept
+from kg.concepts import KEY_TYPES, RELATIONS, TYPES, Catalog, Concept
 from kg.phrases import split_caption
 from kg.text_encoder import text_encoder
 from kg.words import Terms, terms
-from qa.evidence.hops import Hop
-from qa.evidence.lexicon import Channel, Lexicon, compile_lexicon, purpose
+from qa.evidence.hops import Hop, links_along
+from qa.evidence.lexicon import Channel, Lexicon, compile_lexicon, purpose, strength
 from qa.model_files import ModelFile
 from qa.query import Floats, Indices, dot
 
@@ -32,6 +34,7 @@ TYPE_OF = (
     | {"open menu": "menu", "modifier": "key"}
 )
 KINDS = tuple(TYPE_OF)
+HEARD_BYTES = 96_000_000  # kept for each app
 
 
 def kind_of(concept: Concept, catalog: Catalog) -> str:
@@ -78,8 +81,20 @@ def compile_pool(catalog: Catalog, earlier: ModelFile | None = None) -> ModelFil
     compiled = compile_lexicon(catalog)
     compiled.details["captions"] = [" ".join(terms(concept.caption)) for concept in catalog]
     compiled.arrays["kinds"] = np.array([KINDS.index(kind_of(concept, catalog)) for concept in catalog], np.int64)
+    compiled.arrays.update({relation: links_along(catalog, relation) for relation in RELATIONS})
     compiled.arrays.update(keys=keys, vectors=np.stack([known[key] for key in keys.tolist()]))
     return compiled
+
+
+@dataclass(frozen=True)
+class Heard:
+    """What one sentence says about each concept. Arrays have the concepts on their last axis."""
+
+    text: Terms
+    vector: Floats
+    match: Floats
+    named: Floats  # how surely each concept is named
+    in_use: Floats  # the same, counting its opener, its shortcut and its options
 
 
 class Pool:
@@ -93,19 +108,20 @@ class Pool:
         self.kinds: Indices = compiled.arrays["kinds"]
         self.type_of_kind = np.eye(len(TYPES), dtype=np.float32)[[TYPES.index(TYPE_OF[kind]) for kind in KINDS]]
         self.of_type = {name: np.flatnonzero(self.types == index) for index, name in enumerate(TYPES)}
-        self.from_owner = Hop.along(catalog, "belongs_to")
-        self.from_opener = Hop.along(catalog, "opened_by")
-        self.from_keys = Hop.along(catalog, "shortcut")
-        self.from_general = Hop.along(catalog, "is_a")
-        self.from_parts = self.from_owner.reversed()
-        self.from_opened = self.from_opener.reversed()
-        self.from_triggered = self.from_keys.reversed()
-        self.from_special = self.from_general.reversed()
+
+        def both_ways(relation: str) -> tuple[Hop, Hop]:
+            return Hop(compiled.arrays[relation], len(catalog)), Hop(compiled.arrays[relation][::-1], len(catalog))
+
+        self.from_owner, self.from_parts = both_ways("belongs_to")
+        self.from_opener, self.from_opened = both_ways("opened_by")
+        self.from_keys, self.from_triggered = both_ways("shortcut")
+        self.from_general, self.from_special = both_ways("is_a")
         self.captions: list[str] = compiled.details["captions"]
         counts = Counter(self.captions)
         # An OK Button says little about which dialog is open.
         self.distinctness = np.array([counts[caption] ** -0.5 for caption in self.captions], np.float32)
         self.traits = self._traits()
+        self._heard = lru_cache(max(100, HEARD_BYTES // (4 * (len(Channel) + 2) * len(catalog))))(self._hear)
 
     def match(self, text: Terms, vector: Floats) -> Floats:
         """[Channel, concepts]"""
@@ -118,17 +134,30 @@ class Pool:
         above_average: Floats = np.maximum(cosines - cosines.mean(), 0) * 2
         return above_average
 
+    def hear(self, text: str, vector: Floats) -> Heard:
+        return self._heard(text, vector.tobytes())
+
+    def _hear(self, text: str, vector_bytes: bytes) -> Heard:
+        words, vector = terms(text), np.frombuffer(vector_bytes, np.float32)
+        match = self.match(words, vector)
+        named = strength(match)
+        # "Filter menu, Blur, Gaussian Blur" names a menu item as surely as "Crop tool" names a tool.
+        with_owner = named * (0.8 + 0.6 * self.from_owner(named))
+        triggers = np.maximum(with_owner, 0.8 * self.from_keys(named))
+        parts = np.tanh(self.from_parts.total(named**2 * self.distinctness))
+        return Heard(words, vector, match, named, np.maximum(triggers, self.from_opener(triggers)) + 0.35 * parts)
+
     def _traits(self) -> Floats:
         """[concepts, traits]: a concept's place in the graph. How richly it is described is left out on purpose."""
         ones = np.ones(len(self.concepts), np.float32)
-        types = np.eye(len(TYPES), dtype=np.float32)[self.types].T
+        types = np.eye(len(TYPES), dtype=np.float32)[self.types]
         hops = [self.from_opener, self.from_opened, self.from_keys, self.from_general, self.from_special]
-        rows = [
+        columns = [
             types,
-            np.eye(len(KINDS), dtype=np.float32)[self.kinds].T[len(TYPES) :],
-            self.from_owner(types[[TYPES.index(name) for name in ("tool", "dialog", "panel", "menu", "item")]]),
+            np.eye(len(KINDS), dtype=np.float32)[self.kinds, len(TYPES) :],
+            self.from_owner(types[:, [TYPES.index(name) for name in ("tool", "dialog", "panel", "menu", "item")]]),
             *(hop(ones) for hop in (self.from_parts, self.from_owner, *hops)),
             self.from_owner(self.from_owner(ones)),
             self.distinctness,
         ]
-        return np.ascontiguousarray(np.vstack(rows).T, np.float32)
+        return np.column_stack(columns)

@@ -28,7 +28,7 @@ def read_screen(query: Query, words: Sequence[str], asked: Floats, pool: Pool) -
     notes += [("pointed", name, 0.5**depth) for depth, name in enumerate(pointed)]
     rows = {name: np.zeros(len(positions), np.float32) for name in ROWS}
     for row, name, value in notes:
-        if name in positions:
+        if value and name in positions:
             rows[row][positions[name]] = max(rows[row][positions[name]], value)
     facts = [bool(query.video.cues), query.box is not None, pointed[:1] == [None]]
     facts += [bool(rows[row].any()) for row in ("placed", "counted", "beside")]
@@ -53,9 +53,9 @@ def shown_during(query: Query, weights: dict[int, float], pool: Pool) -> Floats:
 def _by_time(query: Query, shown: list[Shown]) -> Iterator[Note]:
     t, gone = query.t, defaultdict(list)
     names = {cue.name for cue in shown}
-    for cue in query.video.cues:
-        if cue.begin <= t:
-            yield "seen", cue.name, 0.5 + 0.5 * math.exp(min(cue.end - t, 0) / LOOK_SECONDS)
+    for name, end in query.video.last_shown(t).items():
+        yield "seen", name, 0.5 + 0.5 * math.exp(min(end - t, 0) / LOOK_SECONDS)
+    for cue in query.video.cues_between(t - LOOK_SECONDS, t + LOOK_SECONDS):
         if 0 <= t - cue.end < LOOK_SECONDS and cue.name not in names:
             gone[cue.type, cue.chosen].append(cue)
             yield "was_visible", cue.name, math.exp((cue.end - t) / 8)
