@@ -2,10 +2,11 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ DIMENSIONS = 384
 MAX_TOKENS = 128
 REMEMBERED_TEXTS = 4096
 Vectors = NDArray[np.float32]
+Item = TypeVar("Item")
 
 
 class TextEncoder:
@@ -51,6 +53,13 @@ class TextEncoder:
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         vector: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
         return vector / np.linalg.norm(vector)
+
+    def ahead(self, items: Sequence[Item], text_of: Callable[[Item], str]) -> Iterator[Item]:
+        """The items, each once `encode_one` remembers its text. A run of texts on all cores is far quicker."""
+        for start in range(0, len(items), REMEMBERED_TEXTS // 2):
+            run = items[start : start + REMEMBERED_TEXTS // 2]
+            self.encode([text_of(item).encode(errors="replace").decode() for item in run])
+            yield from run
 
     def encode(self, texts: Sequence[str], title: str = "Encoding") -> Vectors:
         distinct = list(dict.fromkeys(texts))

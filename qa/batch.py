@@ -8,12 +8,12 @@ from io import BufferedIOBase
 from typing import Any
 
 from kg.errors import CuegraphError
-from kg.text_encoder import REMEMBERED_TEXTS, text_encoder
+from kg.text_encoder import text_encoder
 from qa.answering import MAX_QUESTION_LENGTH, Answerer
 from tutorials.times import parse_time
 
 Result = dict[str, Any]
-GROUP_LINES = REMEMBERED_TEXTS * 3 // 4
+GROUP_LINES = 4000
 MAX_LINE_BYTES = 1_000_000
 
 
@@ -55,12 +55,11 @@ def _answer_group(answerer: Answerer, lines: dict[int, str], options: dict[str, 
             questions[number] = _arguments(line)
         except CuegraphError as error:
             fail(number, error)
-    # All cores encode the questions ahead, with the network staying in their caches. The encoder remembers them.
-    texts = (asked["question"].strip() for asked in questions.values())
-    text_encoder().encode([text for text in texts if text.isascii() and len(text) <= MAX_QUESTION_LENGTH])
-    for number, asked in sorted(questions.items(), key=lambda item: _moment(item[1])):
+    ordered = sorted(questions.items(), key=lambda item: _moment(item[1]))
+    for number, asked in text_encoder().ahead(ordered, lambda item: item[1]["question"].strip()[:MAX_QUESTION_LENGTH]):
         try:
-            results[number] = answerer.ask(**asked | {"video": load(asked["video"])}, **options)
+            asked["video"] = load(asked["video"])
+            results[number] = answerer.ask(**asked, **options)
         except CuegraphError as error:
             fail(number, error)
     return [results[number] for number in lines]

@@ -40,7 +40,7 @@ class Ranking:
     def best(self, count: int) -> list[int]:
         """Positions, best first; ties go in the catalog's order."""
         leading = np.flatnonzero(self.scores >= self.scores[largest(self.scores, count)].min())
-        return leading[np.argsort(-self.scores[leading], kind="stable")[:count]].tolist()
+        return [int(at) for at in leading[np.argsort(-self.scores[leading], kind="stable")[:count]]]
 
 
 Ranker = Callable[[Query], Ranking]

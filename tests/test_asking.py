@@ -1,15 +1,22 @@
 """`ask`, with the bundled starter model on an app that it has never seen."""
 
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
-from conftest import QUESTIONS
+from conftest import QUESTIONS, ROOT
+from hypothesis import given
+from hypothesis import strategies as st
 
 from kg.catalog import load_catalog
 from kg.loading import load_pack
 from kg.pack import read_pack
+from qa import batch
 from qa.answering import Answerer
+from qa.evidence.hops import Hop
 from tutorials.mentions import MentionLinker
 from tutorials.store import with_vectors, write_videos
 from tutorials.video import Sentence, Shown, Video
@@ -157,3 +164,30 @@ def test_a_batch_gives_one_line_for_each_line_as_ask_would(library, cuegraph, tm
     assert results[0] == json.loads(alone.stdout)
     scores = [each["score"] for each in results[0]["candidates"]]
     assert len(scores) == 18 and scores == sorted(scores, reverse=True) and sum(scores) <= 1.0001
+
+
+def test_a_piped_batch_is_answered_as_each_line_arrives(library):
+    command = [sys.executable, ROOT / "cli.py", "ask", "--batch", "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(b'{"video": 7, "sentence": 3, "question": "Which tool is this?"}\r\n\n{"video": 7, ')
+        assert json.loads(process.stdout.readline())["answer"]["name"] == "Crop Tool"
+        rest, _ = process.communicate(b'"t": "soon", "question": "What?"}')
+    assert json.loads(rest)["error"].startswith("line 3: 'soon' is not a time")
+
+
+def test_a_batch_keeps_its_order_across_groups(library, monkeypatch):
+    monkeypatch.setattr(batch, "GROUP_LINES", 4)
+    asked = [{"video": "7", "sentence": sentence, "question": text} for sentence, text, _ in QUESTIONS][::-1]
+    answerer = Answerer(library)
+    results = list(batch.answer_lines(answerer, [[*map(json.dumps, asked), "?"]]))
+    assert results[:-1] == [answerer.ask(**each) for each in asked]
+    assert results[-1]["error"].startswith("line 7:")
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 39))), st.integers(0, 99))
+def test_a_hop_gives_the_largest_and_the_sum_of_each_concepts_senders(links, seed):
+    values = np.random.default_rng(seed).random((40, 2), np.float32)
+    hop = Hop(np.array(links, np.int64).reshape(-1, 2).T, 40)
+    sent = [values[[sender for receiver, sender in links if receiver == at]] for at in range(40)]
+    assert (hop(values) == [each.max(axis=0, initial=0) for each in sent]).all()
+    assert np.allclose(hop.total(values[:, 0]), [each[:, 0].sum() for each in sent])

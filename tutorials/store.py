@@ -20,7 +20,7 @@ from tutorials.sightings import load_sightings
 from tutorials.video import Sentence, Shown, Video
 
 PROPERTIES = ("title", "duration", "description", "source", "width", "height")
-RELINK_BATCH = 20
+BATCH = 20
 
 
 def list_videos(graph: Graph | Transaction, app: str | None = None) -> list[Record]:
@@ -30,7 +30,10 @@ def list_videos(graph: Graph | Transaction, app: str | None = None) -> list[Reco
 
 def find_videos(graph: Graph | Transaction, ids: Sequence[str], vectors: bool = False) -> dict[str, Video]:
     """Those of the videos that exist, by id."""
-    return {row["id"]: video_from_record(row) for row in graph.read("video_contents", ids=list(ids), vectors=vectors)}
+    # A few at a time, since the driver's lists of floats take eight times the memory of the arrays made from them.
+    batches = (list(ids[start : start + BATCH]) for start in range(0, len(ids), BATCH))
+    rows = (row for batch in batches for row in graph.read("video_contents", ids=batch, vectors=vectors))
+    return {row["id"]: video_from_record(row) for row in rows}
 
 
 def load_video(graph: Graph, video_id: str, vectors: bool = False) -> Video:
@@ -124,8 +127,8 @@ def relink(graph: Graph, app: str) -> int:
 
     stale = [row["id"] for row in graph.read("videos_stale", app=app)]
     # In batches, so that memory is bounded and an interrupted run goes on where it stopped.
-    for start in track(range(0, len(stale), RELINK_BATCH), f"Matching the videos of {app}"):
-        graph.transaction(partial(work, ids=stale[start : start + RELINK_BATCH]))
+    for start in track(range(0, len(stale), BATCH), f"Matching the videos of {app}"):
+        graph.transaction(partial(work, ids=stale[start : start + BATCH]))
     return len(stale)
 
 

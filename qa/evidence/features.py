@@ -107,7 +107,8 @@ class Collector:
         neighbours = self._from_neighbours(shared)
         best_sibling = pool.from_owner(neighbours[1])
         leads = {name: rows[name] - best_sibling[:, SHARED.index(name)] for name in AMONG_SIBLINGS}
-        rough = self._rough_scores(rows, shared, neighbours) - leads["previous"] + (0 if hint is None else hint)
+        rough = self._rough_scores(rows, shared, neighbours)
+        rough += (0 if hint is None else hint) - leads["previous"]
         chosen = self._shortlist(rough, self._always_considered(rows))
         own = [row.take(chosen) for row in rows.values()] + self._graph_nearness(rows, chosen)
         own += [row.take(chosen) for row in (*leads.values(), rough / 4)]
@@ -166,7 +167,7 @@ class Collector:
 
     def _graph_nearness(self, rows: dict[str, Floats], chosen: Indices) -> list[Floats]:
         """The cosine, in the graph embedding, to what is asked about, what is said and what is in use."""
-        anchors = [rows["asked"], rows["attended"] + rows["before"] / 2, rows["tracked"] + rows["visible"]]
+        anchors = np.array([rows["asked"], rows["attended"] + rows["before"] / 2, rows["tracked"] + rows["visible"]])
         if self._graph_vectors is None:
             return [np.zeros(len(chosen), np.float32)] * len(anchors)
         candidates, nearness = self._graph_vectors.take(chosen, axis=0), []

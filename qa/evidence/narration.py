@@ -1,6 +1,7 @@
 """What the narration says about each concept, around one sentence."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -15,7 +16,6 @@ PAST, FUTURE = 24, 8
 NEAR = 4
 TRACKED = ("dialog", "tool", "panel")
 CLOSING_TERMS = frozenset(terms("ok cancel close commit"))
-DISTANCE = np.abs(np.arange(-PAST, FUTURE + 1, dtype=np.float32))
 SILENCE = np.zeros(DIMENSIONS, np.float32)
 
 
@@ -40,7 +40,7 @@ def narration_around(video: Video, sentence: int | None, pool: Pool) -> Narratio
     title = pool.hear(heading, text_encoder().encode_one(heading))
 
     def faded(values: Floats, decay: float, part: slice) -> Floats:
-        strongest: Floats = (values[part] * decay ** DISTANCE[part, None]).max(axis=0)
+        strongest: Floats = (values[part] * _fading(decay)[part, None]).max(axis=0)
         return strongest
 
     rows = {
@@ -49,13 +49,19 @@ def narration_around(video: Video, sentence: int | None, pool: Pool) -> Narratio
         "after": faded(named, 0.7, slice(PAST + 1, None)),
         "earlier": faded(in_use, 0.95, slice(PAST + 1)),
         "later": faded(in_use, 0.85, slice(PAST, None)),
-        "often": np.tanh(dot(0.9**DISTANCE, np.square(in_use))),
-        "topic": dot(0.75**DISTANCE / 5, meaning),
+        "often": np.tanh(dot(_fading(0.9), np.square(in_use))),
+        "topic": dot(_fading(0.75), meaning) / 5,
         "tracked": _track(window[: PAST + 1], in_use, pool),
         "title": title.in_use,
         "title_meaning": title.match[Channel.MEANING],
     }
     return Narration(window[PAST - NEAR : PAST + NEAR + 1], rows)
+
+
+@cache
+def _fading(decay: float) -> Floats:
+    """The weight of each sentence in the window."""
+    return np.asarray(decay ** np.abs(np.arange(-PAST, FUTURE + 1)), np.float32)
 
 
 def _track(past: list[Heard], in_use: Floats, pool: Pool) -> Floats:

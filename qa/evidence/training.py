@@ -10,6 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from kg.progress import track
+from kg.text_encoder import text_encoder
 from qa.evidence.features import SHORTLIST, Collector, Reading
 from qa.evidence.fitting import Table, fit_guesser, fit_scorer, reading_tensors
 from qa.evidence.guesses import KIND_CLASSES, RECORD_WIDTH, Memory, hint, track_record, with_guesses
@@ -53,7 +54,8 @@ class Lesson:
 def read_lessons(collector: Collector, examples: Iterable[Example]) -> list[Lesson]:
     """In the order of the videos, so that each sentence is matched against the pack once."""
     ordered = sorted(examples, key=lambda each: (each.query.video.id, each.query.t))
-    return [Lesson(each, collector, collector.read(each.query)) for each in track(ordered, "Reading questions")]
+    encoded = track(text_encoder().ahead(ordered, lambda each: each.query.text), "Reading questions", len(ordered))
+    return [Lesson(each, collector, collector.read(each.query)) for each in encoded]
 
 
 def train_starter(lessons: Sequence[Lesson], seed: int = 0) -> ModelFile:

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 from qa.library import Example
 from qa.paper.inputs import STREAMS
-from qa.paper.training import TrainedNetwork
+from qa.paper.training import PaperModel
 
 
-def plot_attention(network: TrainedNetwork, example: Example, path: Path) -> None:
+def plot_attention(network: PaperModel, example: Example, path: Path) -> None:
     query, reach = example.query, network.network.settings.window
     with torch.no_grad():
         scores, weights = network.network.attend(**network.tensors([query]))

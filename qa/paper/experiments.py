@@ -15,7 +15,7 @@ from qa.library import Example
 from qa.metrics import rank_of, summarise
 from qa.paper.corpora import Corpus
 from qa.paper.inputs import STREAMS, PaperSettings
-from qa.paper.training import TrainedNetwork, train_network
+from qa.paper.training import PaperModel, train_network
 from qa.query import Query
 
 PAPER_METRICS = ("mrr", "r@1", "r@5", "r@10", "mean_rank")
@@ -68,13 +68,13 @@ def run_once(corpus: Corpus, name: str, settings: PaperSettings, folder: Path) -
     return result
 
 
-def train_on(corpus: Corpus, settings: PaperSettings) -> TrainedNetwork:
+def train_on(corpus: Corpus, settings: PaperSettings) -> PaperModel:
     frames = corpus.frames if settings.visual == "frames" else {}
     vectors = corpus.graph_vectors.get(settings.answers)
     return train_network(settings, corpus.catalog, corpus.training, corpus.vocabulary, vectors, frames)
 
 
-def _measure(network: TrainedNetwork, corpus: Corpus) -> dict[str, dict[str, float]]:
+def _measure(network: PaperModel, corpus: Corpus) -> dict[str, dict[str, float]]:
     def ranks(queries: list[Query]) -> list[float]:
         answers = (corpus.catalog.positions[each.answer or ""] for each in corpus.testing)
         return [rank_of(scores, answer) for scores, answer in zip(network.scores(queries), answers, strict=True)]

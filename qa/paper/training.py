@@ -39,11 +39,44 @@ class Vocabulary:
 
 
 @dataclass(frozen=True)
-class TrainedNetwork:
+class PaperModel:
     network: PaperNetwork
     inputs: InputMaker
     words: list[str]
     answers: list[str]
+
+    @classmethod
+    def untrained(
+        cls,
+        settings: PaperSettings,
+        catalog: Catalog,
+        vocabulary: Vocabulary,
+        graph_vectors: Floats | None = None,
+        frames: FrameFeatures | None = None,
+    ) -> "PaperModel":
+        torch.manual_seed(settings.seed)
+        answers = torch.randn(len(catalog), DIMENSIONS) if graph_vectors is None else torch.from_numpy(graph_vectors)
+        words = torch.nn.functional.pad(_standardised(torch.from_numpy(vocabulary.vectors), WORD_SPREAD), (0, 0, 1, 0))
+        network = PaperNetwork(settings, words, _standardised(answers, ANSWER_SPREAD)).to(best_device())
+        names = list(catalog.positions)
+        return cls(network, InputMaker(settings, vocabulary.words, names, frames), vocabulary.words, names)
+
+    def learn(self, catalog: Catalog, examples: Sequence[Example]) -> None:
+        """Minimise the negative log likelihood of the answer over the whole pool."""
+        answered = [(example.query, catalog.positions[example.answer]) for example in examples if example.answer]
+        if not answered:
+            raise CuegraphError(
+                f"The paper's model needs labelled questions, and {catalog.app} has none. See 'data import'."
+            )
+        settings = self.network.settings
+        targets = torch.tensor([position for _, position in answered], device=best_device())
+
+        def loss(batch: Indices) -> Tensor:
+            scores = self.network(**self.tensors([answered[row][0] for row in batch]))
+            return torch.nn.functional.cross_entropy(scores, targets[torch.from_numpy(batch)])
+
+        batches = shuffled_batches(len(answered), settings.batch_size, settings.epochs, settings.seed)
+        fit(self.network, loss, batches, "Training the paper's network", settings.learning_rate)
 
     def tensors(self, queries: Sequence[Query]) -> dict[str, Tensor]:
         device = self.network.answers.device
@@ -72,28 +105,10 @@ def train_network(
     vocabulary: Vocabulary,
     graph_vectors: Floats | None = None,
     frames: FrameFeatures | None = None,
-) -> TrainedNetwork:
-    """Minimise the negative log likelihood of the answer over the whole pool."""
-    answered = [(example.query, catalog.positions[example.answer]) for example in examples if example.answer]
-    if not answered:
-        raise CuegraphError(
-            f"The paper's model needs labelled questions, and {catalog.app} has none. See 'data import'."
-        )
-    torch.manual_seed(settings.seed)
-    answers = torch.randn(len(catalog), DIMENSIONS) if graph_vectors is None else torch.from_numpy(graph_vectors)
-    words = torch.nn.functional.pad(_standardised(torch.from_numpy(vocabulary.vectors), WORD_SPREAD), (0, 0, 1, 0))
-    network = PaperNetwork(settings, words, _standardised(answers, ANSWER_SPREAD)).to(best_device())
-    names = list(catalog.positions)
-    trained = TrainedNetwork(network, InputMaker(settings, vocabulary.words, names, frames), vocabulary.words, names)
-    targets = torch.tensor([position for _, position in answered], device=best_device())
-
-    def loss(batch: Indices) -> Tensor:
-        scores = network(**trained.tensors([answered[row][0] for row in batch]))
-        return torch.nn.functional.cross_entropy(scores, targets[torch.from_numpy(batch)])
-
-    batches = shuffled_batches(len(answered), settings.batch_size, settings.epochs, settings.seed)
-    fit(network, loss, batches, "Training the paper's network", settings.learning_rate)
-    return trained
+) -> PaperModel:
+    model = PaperModel.untrained(settings, catalog, vocabulary, graph_vectors, frames)
+    model.learn(catalog, examples)
+    return model
 
 
 def _standardised(vectors: Tensor, spread: float) -> Tensor:
