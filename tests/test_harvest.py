@@ -8,7 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from kg.concepts import Concept
 from kg.errors import CuegraphError
-from tools.desktop import Box, DesktopError, Look, Node, launch, load_app
+from tools.desktop import DesktopError, Look, Node, launch, load_app
+from tools.desktop.places import holds, middle
 from tools.harvest.assemble import sentence, without_paths
 from tools.harvest.captures import Capture, Page, Store
 from tools.harvest.glossary import merge_glossary
@@ -18,6 +19,7 @@ from tools.harvest.options import read_options
 from tools.harvest.painted import PaintedCaptions, caption_strip
 from tools.harvest.recipe import MenuRules, OptionRules, load_recipe
 from tools.harvest.steps import select
+from vision.boxes import Box
 
 ids = itertools.count(1)
 
@@ -181,7 +183,7 @@ def test_a_real_dialog_is_opened_read_and_closed():
         window = desktop.wait_for_window("Create a New Image")
         tree = desktop.window_tree(window)
         assert tree.box == window.box
-        assert window.client.contains(*tree.find("spin button", "Width").box.center)
+        assert holds(window.client, middle(tree.find("spin button", "Width").box))
         desktop.close(window)
         assert desktop.dialogs() == []
     assert desktop.process.poll() is not None

@@ -11,7 +11,7 @@ import pysubs2
 import pytest
 from click.testing import CliRunner
 
-from tools.desktop import Box, Node
+from tools.desktop import Node
 from tools.record.__main__ import main
 from tools.record.hand import MOVES_PER_FRAME, glide
 from tools.record.observer import fills
@@ -20,8 +20,9 @@ from tools.record.player import find_widget
 from tools.record.profile import load_profile
 from tools.record.recording import ROOT, files_of
 from tools.record.script import Outcome, ScriptError, Step, all_scripts, load_script, parse_step
-from tools.record.truth import FPS, Sight, Timeline, clip, hidden
+from tools.record.truth import FPS, Sight, Timeline, hidden
 from tools.record.voice import RATE, write_track
+from vision.boxes import Box
 
 SCRIPTS = all_scripts()
 DEMOS = [script for script in SCRIPTS if script.demo]
@@ -100,8 +101,8 @@ def test_covers_add_up_but_overlaps_count_once():
     assert not hidden(panel, [left, left, Box(0, 0, 5, 5)])
 
 
-def test_boxes_are_clipped_to_the_screen():
-    assert clip(Box(-5, 90, 30, 30), 100, 100) == Box(0, 90, 25, 10)
+def test_a_window_beyond_the_screen_is_hidden():
+    assert hidden(Box(120, 10, 30, 30).clip(Box(0, 0, 100, 100)), [])
 
 
 def test_items_are_matched_to_their_popup():
@@ -157,7 +158,7 @@ def test_the_truth_uses_the_packs_names_and_stays_in_bounds(script):
         assert cue["name"] is None or pack[cue["name"]]["type"] == cue["type"]
         assert 0 <= cue["begin"] < cue["end"] <= truth["duration"]
         if cue["box"]:
-            assert clip(Box(*cue["box"]), truth["width"], truth["height"]) == Box(*cue["box"])
+            assert Box(*cue["box"]).clip(Box(0, 0, truth["width"], truth["height"])) == Box(*cue["box"])
     tools = [cue for cue in truth["cues"] if cue["type"] == "tool"]
     assert all(first["end"] == second["begin"] for first, second in itertools.pairwise(tools))
 

@@ -13,6 +13,6 @@ from tools.desktop.apps import App, Look, load_app
 from tools.desktop.desktop import Desktop, Window
 from tools.desktop.errors import DesktopError
 from tools.desktop.session import launch
-from tools.desktop.tree import Box, Node, clean
+from tools.desktop.tree import Node, clean
 
-__all__ = ["App", "Box", "Desktop", "DesktopError", "Look", "Node", "Window", "clean", "launch", "load_app"]
+__all__ = ["App", "Desktop", "DesktopError", "Look", "Node", "Window", "clean", "launch", "load_app"]

@@ -13,10 +13,12 @@ from PIL import Image, ImageChops, ImageGrab
 
 from tools.desktop.apps import App, Look
 from tools.desktop.errors import DesktopError
-from tools.desktop.tree import MENU_ROLES, Box, Node, clean
+from tools.desktop.places import Point, middle, window_box
+from tools.desktop.tree import MENU_ROLES, Node, clean
+from vision.boxes import Box
 
 T = TypeVar("T")
-Target = Box | tuple[int, int]
+Target = Box | Point
 
 BULKY_ROLES = ("menu", "table", "tree table")
 CARET_PIXELS = 60  # a blinking caret changes no more than this
@@ -138,7 +140,7 @@ class Desktop:
         title = re.search(r'Window id: \S+ "(.*)"', info)
         if not title or "IsViewable" not in info:
             return None
-        client = Box(*map(int, re.findall(r"(?:Absolute upper-left [XY]|Width|Height): +(-?\d+)", info)))
+        client = window_box(info)
         extents = re.search(r"Frame extents: (\d+), (\d+), (\d+), (\d+)", info)
         left, right, top, bottom = map(int, extents.groups()) if extents else (0, 0, 0, 0)
         box = Box(client.x - left, client.y - top, client.width + left + right, client.height + top + bottom)
@@ -176,20 +178,17 @@ class Desktop:
         time.sleep(0.2)
         return self.wait(lambda: self._window(window.id), f"{window.title!r} to move")
 
-    def focus(self, window: Window) -> None:
-        self.run("wmctrl", "-ia", str(window.id))
-
     # Pointer and keys
 
     def xdotool(self, *arguments: object) -> str:
         return self.run("xdotool", *map(str, arguments))
 
-    def pointer(self) -> tuple[int, int]:
+    def pointer(self) -> Point:
         x, y = re.findall(r"\d+", self.xdotool("getmouselocation"))[:2]
         return int(x), int(y)
 
     def move(self, target: Target) -> None:
-        self.xdotool("mousemove", *(target.center if isinstance(target, Box) else target))
+        self.xdotool("mousemove", *(middle(target) if isinstance(target, Box) else target))
 
     def click(self, target: Target | None = None, button: int = 1, times: int = 1) -> None:
         """Buttons: 1 left, 2 middle, 3 right, 4 and 5 the wheel."""

@@ -3,35 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
+
+from vision.boxes import Box
 
 MENU_ROLES = frozenset({"menu", "menu item", "check menu item", "radio menu item"})
-
-
-class Box(NamedTuple):
-    """A rectangle in screen pixels."""
-
-    x: int
-    y: int
-    width: int
-    height: int
-
-    @property
-    def center(self) -> tuple[int, int]:
-        return self.x + self.width // 2, self.y + self.height // 2
-
-    @property
-    def right(self) -> int:
-        return self.x + self.width
-
-    @property
-    def bottom(self) -> int:
-        return self.y + self.height
-
-    def contains(self, x: int, y: int) -> bool:
-        return self.x <= x < self.right and self.y <= y < self.bottom
-
-
 NOWHERE = Box(0, 0, 0, 0)
 
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 from PIL import Image
 
-from tools.desktop import Box, Node, clean
+from tools.desktop import Node, clean
+from tools.desktop.places import middle
 from tools.harvest.captures import Page
 from tools.harvest.keys import split_tooltip
 from tools.harvest.recipe import OptionRules
+from vision.boxes import Box
 
 WIDGETS = {
     "push button": "Button",
@@ -147,7 +149,7 @@ def _label_above(node: Node) -> str:
 
 
 def _same_row(label: Box, field: Box) -> bool:
-    return field.y <= label.center[1] < field.bottom
+    return field.y <= middle(label)[1] < field.bottom
 
 
 def _group(node: Node) -> str:

@@ -4,6 +4,7 @@ import re
 import time
 
 from tools.desktop import Desktop, DesktopError, Node
+from tools.desktop.places import Point, middle
 
 BUTTONS = {"click": (1, 1), "double-click": (1, 2), "right-click": (3, 1)}
 PART = re.compile(r"(?P<role>[a-z ]*)(?::(?P<pattern>.*?))?(?:\[(?P<index>-?\d+)\])?")
@@ -69,11 +70,11 @@ def click_through(desktop: Desktop, path: tuple[str, ...]) -> None:
         time.sleep(0.6)
 
 
-def _point(desktop: Desktop, target: str) -> tuple[int, int]:
+def _point(desktop: Desktop, target: str) -> Point:
     """A widget's centre, or with " @x,y" a point in it; negative numbers count from the right and the bottom."""
     selector, _, offset = target.partition(" @")
     box = find(desktop, selector).box
     if not offset:
-        return box.center
+        return middle(box)
     x, y = map(int, offset.split(","))
     return box.x + x % box.width, box.y + y % box.height

@@ -19,6 +19,7 @@ from vision.training.looks import LooksWriter
 @click.option("--first", default=0, help="The first session's number, which is also its seed.")
 @click.option("--fonts", type=click.Path(path_type=Path), default="/usr/share/fonts", help="Where to find UI fonts.")
 def main(folder: Path, sessions: int, first: int, fonts: Path) -> None:
+    """Capture programs in random looks into FOLDER."""
     logging.basicConfig(format="%(message)s")
     log.setLevel(logging.INFO)
     out = LooksWriter(folder.resolve())
@@ -35,4 +36,5 @@ def main(folder: Path, sessions: int, first: int, fonts: Path) -> None:
             log.warning("Session %d (%s) ended early: %s", number, program, error)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -107,16 +107,16 @@ def _regions(desktop: Desktop, tool: str, books: list[list[str]], fronts: list[i
     tree = desktop.tree()
     screen = Box(0, 0, desktop.look.width, desktop.look.height)
     canvas, notebooks = _notebooks(tree)
-    yield Region("canvas", Box(*canvas.box).clip(screen))
-    yield Region("window", Box(*desktop.main_window().client).clip(screen))
+    yield Region("canvas", canvas.box.clip(screen))
+    yield Region("window", desktop.main_window().client.clip(screen))
     buttons = _toolbox(tree)
     holders = [node for node in buttons[0].ancestors() if not node.find("page tab list")]
-    yield Region("toolbox", Box(*holders[-1].box).clip(screen))
-    yield from (Region("tool", Box(*b.box), f"gimp-tool:{tool}") for b in buttons if "checked" in b.states)
+    yield Region("toolbox", holders[-1].box.clip(screen))
+    yield from (Region("tool", b.box, f"gimp-tool:{tool}") for b in buttons if "checked" in b.states)
     listing = re.findall(r"(\d+)x(\d+)\S+  \+(-?\d+)\+(-?\d+)", desktop.run("xwininfo", "-root", "-tree"))
     windows = {Box(int(x), int(y), int(width), int(height)) for width, height, x, y in listing}
     for notebook, names, front in zip(notebooks, books, fronts, strict=False):
-        box = Box(*notebook.box)
+        box = notebook.box
         strips = [w for w in windows if w[:2] == box[:2] and w.height < 70 and box.width / 2 < w.width <= box.width]
         tabs = sorted(w for w in windows if strips and w.inside(strips[0].grow(-1)) == 1 and w.area > 100)
         if len(tabs) == len(names) and box.inside(screen) > 0.8:

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from tools import desktop as x11
 from tools.desktop import App, Desktop, DesktopError, Look, Node, launch
+from tools.desktop.places import middle, window_box
 from tools.looks.docks import plain_picture, tool_items
 from vision.boxes import Box
 from vision.training.looks import LooksWriter, Region
@@ -51,7 +51,7 @@ def _openers(desktop: Desktop, top: Node) -> list[Node]:
     ]
 
 
-def _popups(desktop: Desktop, tooltips: bool = False) -> list[x11.Box]:
+def _popups(desktop: Desktop, tooltips: bool = False) -> list[Box]:
     boxes = []
     for window in re.findall(
         r"^ +(0x[0-9a-f]+) .* \d{2,}x\d{2,}\+", desktop.run("xwininfo", "-root", "-children"), re.M
@@ -60,7 +60,7 @@ def _popups(desktop: Desktop, tooltips: bool = False) -> list[x11.Box]:
         if "IsViewable" not in info or "Override Redirect State: yes" not in info:
             continue
         if ("TOOLTIP" in desktop.run("xprop", "-id", window, "_NET_WM_WINDOW_TYPE", check=False)) == tooltips:
-            boxes.append(x11.Box(*map(int, re.findall(r"(?:Absolute upper-left [XY]|Width|Height): +(-?\d+)", info))))
+            boxes.append(window_box(info))
     return [box for box in boxes if box.x >= 0 and (tooltips or box.height > 36)]
 
 
@@ -68,7 +68,7 @@ def _menus(desktop: Desktop, top: Node, out: LooksWriter, rng: random.Random) ->
     desktop.click(top.box)
     time.sleep(0.5)
     for menu in _popups(desktop)[:1]:
-        desktop.move((menu.center[0], rng.randrange(menu.y, menu.bottom)))
+        desktop.move((middle(menu)[0], rng.randrange(menu.y, menu.bottom)))
         time.sleep(0.6)
         for box in _popups(desktop):
             out.add("menu", desktop.screenshot(box))
@@ -90,7 +90,7 @@ def _dialog(desktop: Desktop, item: Node, out: LooksWriter) -> None:
         desktop.wait_for_window(timeout=4)
         desktop.settle()
         window = desktop.place(desktop.wait_for_window(timeout=1), 0, 0)
-        client = Region("window", Box(*window.client).shift(-window.box.x, -window.box.y))
+        client = Region("window", window.client.shift(-window.box.x, -window.box.y))
         out.add("dialog", desktop.settle(window.box), window.title, [client])
     for window in reversed(desktop.dialogs()):
         desktop.close(window, timeout=5)

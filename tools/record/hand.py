@@ -4,11 +4,12 @@ import math
 import random
 from collections.abc import Sequence
 
-from tools.desktop import Box, Desktop
+from tools.desktop import Desktop
+from tools.desktop.places import Point, middle
 from tools.record.camera import Camera
 from tools.record.truth import FPS
+from vision.boxes import Box
 
-Point = tuple[int, int]
 MOVES_PER_FRAME = 3  # so that a brush draws a curve
 
 
@@ -36,7 +37,7 @@ class Hand:
     def aim(self, box: Box) -> Point:
         """Near the middle of `box`."""
         reach = min(box.width / 5, 14)
-        return box.center[0] + round(self.random.uniform(-reach, reach)), box.center[1]
+        return middle(box)[0] + round(self.random.uniform(-reach, reach)), middle(box)[1]
 
     def move(self, end: Point, straight: bool = False, slowness: float = 1) -> None:
         seconds = slowness * (0.15 + math.sqrt(math.dist(self.at, end)) / 45)

@@ -8,12 +8,14 @@ from contextlib import suppress
 
 import psutil
 
-from tools.desktop import Box, Desktop, Node, Window
+from tools.desktop import Desktop, Node, Window
+from tools.desktop.places import holds, middle
 from tools.desktop.tree import MENU_ROLES
 from tools.record.profile import Profile
 from tools.record.screen import Screen, Surface
 from tools.record.script import ScriptError
-from tools.record.truth import Sight, clip, hidden
+from tools.record.truth import Sight, hidden
+from vision.boxes import Box
 
 CANVAS_ROLES = ("panel", "drawing area")
 MENU_MARGIN = 30  # pixels; a scroll arrow fits in it
@@ -63,8 +65,8 @@ class Observer:
             self.read_main_window()
         panels = list(self._panels())
         layers = [*panels, *self._dialogs(), *self._menus()]
-        size = self.desktop.look.width, self.desktop.look.height
-        boxes = [clip(sight.box, *size) for sight in layers if sight.box]
+        screen = Box(0, 0, self.desktop.look.width, self.desktop.look.height)
+        boxes = [sight.box.clip(screen) for sight in layers if sight.box]
         self.sights = [
             Sight(sight.type, sight.name, box, sight.title)
             for index, (sight, box) in enumerate(zip(layers, boxes, strict=True))
@@ -92,7 +94,7 @@ class Observer:
             for node in self.main.walk()
             if node.role in CANVAS_ROLES and all(child.box.x > node.box.x + 4 for child in node.children)
         )
-        return max(areas, key=lambda node: node.box.width * node.box.height)
+        return max(areas, key=lambda node: node.box.area)
 
     def picture(self) -> Box:
         """Where the picture lies when it is fitted to the canvas."""
@@ -101,7 +103,7 @@ class Observer:
         canvas = self.canvas().box
         zoom = min(canvas.width / width, canvas.height / height)
         width, height = round(width * zoom), round(height * zoom)
-        return Box(canvas.center[0] - width // 2, canvas.center[1] - height // 2, width, height)
+        return Box(middle(canvas)[0] - width // 2, middle(canvas)[1] - height // 2, width, height)
 
     def dialogs(self) -> list[Node | Window]:
         """Those drawn on the canvas, then the windows, bottom first."""
@@ -141,20 +143,20 @@ class Observer:
 
     def _is_dock(self, book: Node) -> bool:
         nested = any(node.role == "page tab list" for node in book.ancestors())
-        return not nested and not book.box.contains(*self.canvas().box.center)
+        return not nested and not holds(book.box, middle(self.canvas().box))
 
     def _toolbox(self, buttons: list[Node]) -> Box:
         """The outermost container of the buttons that holds neither a dock nor the canvas."""
-        centre = self.canvas().box.center
+        centre = middle(self.canvas().box)
         containers = (
-            node for node in buttons[0].ancestors() if not node.find("page tab list") and not node.box.contains(*centre)
+            node for node in buttons[0].ancestors() if not node.find("page tab list") and not holds(node.box, centre)
         )
         return list(containers)[-1].box
 
     def _bar(self, y: int) -> Box:
         """The thinnest widget that spans the window at this height."""
         left, right = self.main.box.x + 10, self.main.box.right - 10
-        spanning = (node.box for node in self.main.walk() if node.box.contains(left, y) and node.box.contains(right, y))
+        spanning = (node.box for node in self.main.walk() if all(holds(node.box, (x, y)) for x in (left, right)))
         return min(spanning, key=lambda box: box.height)
 
     def items(self, menu: Node) -> list[Node]:
@@ -172,7 +174,8 @@ class Observer:
         items, path = bar.children if bar else [], []
         for box in popups:
             pointer = self.desktop.pointer()
-            owners = sorted((it for it in items if it.role == "menu"), key=lambda it: math.dist(it.box.center, pointer))
+            submenus = (item for item in items if item.role == "menu")
+            owners = sorted(submenus, key=lambda item: math.dist(middle(item.box), pointer))
             filled = ((owner, found) for owner in owners if fills(found := self.items(owner), box))
             owner, items = next(filled, (None, []))
             if owner:

@@ -2,27 +2,22 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-from tools.desktop import Box, DesktopError, Node, Window
+from tools.desktop import DesktopError, Node, Window
+from tools.desktop.places import Point, middle
 from tools.record.camera import Camera
-from tools.record.hand import Hand, Point
+from tools.record.hand import Hand
 from tools.record.observer import words
 from tools.record.script import Outcome, ScriptError, Step
 from tools.record.voice import RATE, Clip
+from tutorials.video import Sentence
+from vision.boxes import Box
 
 BREATH = 0.9  # seconds between sentences
 REACH = 0.2  # seconds; no click takes less
 POINT = re.compile(r"(-?[\d.]+),(-?[\d.]+)")
 NTH = re.compile(r"(.+)#(\d+)")
 MODIFIERS = ("ctrl", "shift")
-
-
-@dataclass(frozen=True)
-class Sentence:
-    text: str
-    begin: float
-    end: float
 
 
 def find_widget(root: Node, target: str) -> Node | None:
@@ -83,7 +78,7 @@ class Player:
     def say(self, sentence: str) -> None:
         self.finish_sentence()
         now = self.camera.timeline.now
-        self.sentences.append(Sentence(sentence, now, now + len(self.clips[sentence]) / RATE))
+        self.sentences.append(Sentence(now, now + len(self.clips[sentence]) / RATE, sentence))
         self.camera.hold(0.3)
 
     def wait(self, seconds: str) -> None:
@@ -115,12 +110,12 @@ class Player:
         """Drag the front dialog by its title bar."""
         box = self.observer.dialogs()[-1].box
         x, y = self._corner(box, *map(float, place.split(",")))
-        self.hand.drag([(box.center[0], box.y + 10), (x + box.width // 2, y + 10)])
+        self.hand.drag([(middle(box)[0], box.y + 10), (x + box.width // 2, y + 10)])
 
     def fill(self, assignment: str) -> None:
         target, value = assignment.split(" = ")
         box = self._widget(target).box
-        self.hand.click((box.right - 26, box.center[1]) if box.width > 130 else box.center)
+        self.hand.click((box.right - 26, middle(box)[1]) if box.width > 130 else middle(box))
         self.observer.await_idle()
         self.desktop.key("ctrl+a")
         self.camera.hold(0.2)
@@ -140,14 +135,14 @@ class Player:
         item = self.desktop.wait(
             lambda: self.desktop.tree(combo, hidden=True, prune=()).find("menu item", entry), repr(entry), 10
         )
-        self.hand.click((self.hand.at[0] - 12, item.box.center[1]), straight=True)
+        self.hand.click((self.hand.at[0] - 12, middle(item.box)[1]), straight=True)
         self._await_popups(0)
 
     def tool(self, name: str) -> None:
         buttons = dict(self.observer.tool_buttons())
         if f"{name} Tool" not in buttons:
             raise ScriptError(f"The toolbox shows no {name} Tool, only {', '.join(buttons)}.")
-        self.hand.click(buttons[f"{name} Tool"].box.center)
+        self.hand.click(middle(buttons[f"{name} Tool"].box))
 
     def menu(self, text: str) -> None:
         path = text.split(" > ")
@@ -161,8 +156,8 @@ class Player:
             item = named[caption]
             if depth > 1:  # sideways first, or the submenu closes
                 self.hand.move((item.box.x + 60, self.hand.at[1]), straight=True, slowness=0.7)
-            drift = min(abs(item.box.center[1] - self.hand.at[1]) // 5, 40)
-            self.hand.move((self.hand.at[0] + drift, item.box.center[1]), straight=True)
+            drift = min(abs(middle(item.box)[1] - self.hand.at[1]) // 5, 40)
+            self.hand.move((self.hand.at[0] + drift, middle(item.box)[1]), straight=True)
         self.camera.hold(0.5)
         self.camera.timeline.choose("-".join(path[:-1]), "-".join(path))
         self.desktop.click()

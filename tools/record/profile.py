@@ -18,9 +18,7 @@ class Profile:
     tools: dict[str, str]  # how a toolbox button's tooltip starts -> the tool
     panels: dict[str, str]  # a panel -> a caption or tooltip that only it shows
     buttonless_tools: dict[str, str] = field(default_factory=dict)  # a heading in the main window -> the tool
-    bars: dict[str, str] = field(
-        default_factory=dict
-    )  # a panel as wide as the window -> "above" or "below" the toolbox
+    bars: dict[str, str] = field(default_factory=dict)  # a window-wide panel -> "above" or "below" the toolbox
     menu_noise: str = "$^"  # a pattern for the changing part of a menu's caption
     themes: dict[str, dict[str, str]] = field(default_factory=dict)
     layouts: dict[str, dict[str, str]] = field(default_factory=dict)

@@ -15,12 +15,13 @@ from tools.desktop import launch
 from tools.record.camera import Camera, add_sound, encoder
 from tools.record.observer import Observer
 from tools.record.pictures import make_picture
-from tools.record.player import Player, Sentence
+from tools.record.player import Player
 from tools.record.profile import load_profile
 from tools.record.screen import Screen
 from tools.record.script import Script, ScriptError, Step
 from tools.record.truth import Timeline
 from tools.record.voice import Clip, speak, write_track
+from tutorials.video import Sentence
 
 ROOT = Path(__file__).parents[2]
 WORK = ROOT / "build" / "record"

@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image
 from Xlib import X, Xatom, display, error
 
-from tools.desktop import Box, Desktop
+from tools.desktop import Desktop
+from vision.boxes import Box
 
 
 class Surface(NamedTuple):

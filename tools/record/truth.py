@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tools.desktop import Box
+from vision.boxes import Box
 
 FPS = 10
 MOSTLY_HIDDEN = 0.8
@@ -24,16 +24,10 @@ class Sight:
 
 def hidden(box: Box, covers: Iterable[Box]) -> bool:
     """Whether so little of `box` is left in view that nobody could be asked to name it."""
-    covered = np.zeros((box.height, box.width), dtype=bool)
+    covered = np.zeros((box.height, box.width), dtype=np.uint8)
     for cover in covers:
-        rows = slice(max(cover.y - box.y, 0), max(cover.bottom - box.y, 0))
-        covered[rows, max(cover.x - box.x, 0) : max(cover.right - box.x, 0)] = True
-    return bool(covered.mean() > MOSTLY_HIDDEN)
-
-
-def clip(box: Box, width: int, height: int) -> Box:
-    x, y = max(box.x, 0), max(box.y, 0)
-    return Box(x, y, min(box.right, width) - x, min(box.bottom, height) - y)
+        cover.shift(-box.x, -box.y).crop(covered).fill(1)
+    return not box.area or bool(covered.mean() > MOSTLY_HIDDEN)
 
 
 class Timeline:
