@@ -3,8 +3,11 @@ from films import add_watched, parsed, seen
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from kg.concepts import Catalog, Concept
 from kg.text_encoder import text_encoder
+from kg.words import terms
 from qa.search import search
+from qa.search_names import Names
 
 LINES = [
     (1, 4, "Open Hue/Saturation to warm it."),
@@ -39,6 +42,12 @@ def test_each_source_finds_its_moment(videos):
         best = search(videos, text)[0]
         assert (text, best.video, best.t, source in best.matched) == (text, video, t, True)
     assert ("silent", 30) in places(videos, "resize")
+
+
+def test_small_words_count_only_where_they_tell_commands_apart():
+    names = Names(Catalog("app", [Concept("Save", "menu"), Concept("Save As", "menu")]))
+    for text, name in {"I really want to save": "Save", "save as": "Save As"}.items():
+        assert [concept.name for concept, fit in names.fitting(terms(text)) if fit == 1] == [name]
 
 
 def test_the_command_its_limits_and_no_match(videos, cuegraph):
