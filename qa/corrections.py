@@ -4,14 +4,14 @@ import hashlib
 from collections.abc import Callable
 from typing import TypeVar
 
-from kg.catalog import load_catalog
 from kg.errors import CuegraphError
 from kg.graph import Graph, Record, Transaction
 from kg.words import words
 from qa.answering import MAX_QUESTION_LENGTH
-from tutorials.store import find_videos, load_video, unknown_video
+from qa.catalogs import catalog_at
+from tutorials.store import unknown_video
 from tutorials.times import parse_time
-from tutorials.video import Video
+from tutorials.video import Sentence, Video
 
 MAX_CORRECTIONS_PER_VIDEO = 1000
 MAX_UNANSWERED_PER_VIDEO = 50
@@ -34,7 +34,8 @@ def correct(graph: Graph, video: str, t: float | str, question: str, answer: str
         )
 
     def work(transaction: Transaction, found: Video) -> Record:
-        name = None if answer is None else load_catalog(transaction, found.app).find(answer).name
+        revision = next(row["revision"] for row in transaction.read("apps") if row["app"] == found.app)
+        name = None if answer is None else catalog_at(graph, found.app, revision).find(answer).name
         stored = list_corrections(transaction, video)
         same = [each for each in stored if words(each["question"]) == words(text) and _near(found, each["t"], seconds)]
         if not same and len(stored) >= MAX_CORRECTIONS_PER_VIDEO:
@@ -100,13 +101,15 @@ def _key(video: Video, t: float, question: str) -> str:
 
 def _locked(graph: Graph, video: str, work: Callable[[Transaction, Video], Result]) -> Result:
     """Run `work` on the video as it is once every other writer of its app has finished."""
-    app = load_video(graph, video).app
+
+    def timing(transaction: Transaction) -> Video:
+        """With only the times at which its sentences begin."""
+        for row in transaction.read("video_timing", id=video):
+            return Video(video, row["app"], "", row["duration"], tuple(Sentence(t, t, "") for t in row["begins"]))
+        raise unknown_video(graph, video)
 
     def locked(transaction: Transaction) -> Result:
-        transaction.write("app_lock", app=app)
-        found = find_videos(transaction, [video]).get(video)
-        if found is None:
-            raise unknown_video(graph, video)
-        return work(transaction, found)
+        transaction.write("app_lock", app=timing(transaction).app)
+        return work(transaction, timing(transaction))
 
     return graph.transaction(locked)

@@ -20,6 +20,7 @@ from qa.library import Library
 from qa.models import trained_model_path
 from tutorials.store import remove_video
 from web import schemas
+from web.guard import PLAYER_POLICY
 from web.server import listen
 
 ASKED = {"video": "7", "t": 16, "question": "Which tool is this?"}
@@ -78,6 +79,36 @@ def test_replies_are_as_the_reference_describes(client, library, tmp_path):
     image = client.get("/api/apps/sketch/image", params={"name": page.images[0]})
     assert (image.headers["content-type"], Image.open(io.BytesIO(image.content)).size) == ("image/png", (40, 30))
     assert "/api/ask" in client.get("/openapi.json").json()["paths"]
+
+
+def test_an_empty_filter_leaves_nothing_out(client):
+    client.post("/api/corrections", json=ASKED | {"answer": "Drag"})
+    for path in ("search?q=crop&app=", "videos?app=", "corrections?video="):
+        assert client.get(f"/api/{path}").json(), path
+
+
+def test_long_lists_are_bounded(client, library, tmp_path, monkeypatch):
+    add_resize(library, tmp_path, [(t, t + 2, "Pick the Crop tool.") for t in (1, 11, 21)])
+    monkeypatch.setattr("web.concepts.MAX_VIDEOS", 1)
+    monkeypatch.setattr("web.concepts.MAX_MOMENTS_PER_VIDEO", 2)
+    page = client.get("/api/apps/sketch/concept?name=Crop Tool").json()
+    assert [(each["video"], each["begin"]) for each in page["appearances"]] == [("resize", 1), ("resize", 11)]
+    assert (page["appearance_count"], page["video_count"]) == (4, 2)
+    for question in ("one", "two", "three"):
+        corrections.correct(library, "7", 16, question, "Drag")
+    assert [each["question"] for each in client.get("/api/corrections?skip=1&top=1").json()] == ["two"]
+
+
+def test_every_reply_has_the_protective_headers_once(client, library, tmp_path):
+    add_resize(library, tmp_path)
+    for path, caching in {
+        "apps": "no-cache",
+        "nothing": "no-cache",
+        "videos/resize/frame": "private, max-age=60",
+    }.items():
+        headers = client.get(f"/api/{path}").headers
+        assert (headers["cache-control"], headers["x-content-type-options"]) == (caching, "nosniff")
+        assert headers["content-security-policy"] == PLAYER_POLICY
 
 
 def test_mistakes_get_a_status_and_a_message(client):
@@ -219,6 +250,8 @@ def test_a_changed_pack_video_or_model_is_picked_up(client, library, pack_folder
     load_pack(library, read_pack(pack_folder))
     assert client.get("/api/apps/sketch/concept?name=Lasso Tool").is_success
     assert "Lasso Tool" in client.post("/api/ask", json=ASKED | {"top": 99}).text
+    assert client.get("/api/apps/sketch/concepts?q=lass").json()[0]["name"] == "Lasso Tool"
+    assert client.post("/api/corrections", json=ASKED | {"answer": "Lasso Tool"}).is_success
     for text in ("First words.", "Second words."):
         add_resize(library, tmp_path, [(1, 4, text)])
         assert client.get("/api/videos/resize/moment?t=2").json()["sentence"]["text"] == text

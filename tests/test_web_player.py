@@ -1,11 +1,12 @@
 """The player and Neo4j Browser, in a real Chromium."""
 
+import json
 import re
 import shutil
 from urllib.parse import urlsplit
 
 import pytest
-from conftest import ROOT, SHEET
+from conftest import ROOT, SHEET, pstuts_video
 from serving import TOKEN, add_resize, serving
 
 from kg.loading import load_pack
@@ -14,6 +15,7 @@ from kg.server import LocalServer
 from kg.settings import BUNDLED
 from qa.corrections import correct, list_corrections
 from tutorials.demos import load_demos
+from tutorials.importing import import_files
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -99,6 +101,7 @@ def test_pause_ask_follow_up_click_correct_and_search(graph, page):
         expect(page.locator(".question p").last).to_have_text("What is this?")
         expect(card.locator("h3")).to_have_text("New Layer Dialog")
         expect(page.locator(".spotlight")).to_be_visible()
+        expect(card.locator(".fix")).to_have_count(0)  # a correction has no position
         button(page, "Boxes").click()
         expect(page.locator(".boxes")).to_be_hidden()
 
@@ -161,6 +164,31 @@ def test_markup_stays_text_and_the_graph_unfolds(library, page, pack_folder, tmp
         page.go_back()
         page.go_back()
         expect(card.locator("h3")).to_have_text(MARKUP)
+
+
+def test_a_large_library_and_a_long_video_come_in_parts(sketch, page, tmp_path, raw):
+    (tmp_path / "many.json").write_text(json.dumps([pstuts_video(f"n{number}", []) for number in range(60)]))
+    import_files(sketch, [tmp_path / "many.json"], "sketch")
+    add_resize(sketch, tmp_path)
+    raw("MATCH (v:Video {id: 'resize'})-[cue:SHOWS]->() SET v.duration = 900, cue.begin = 290, cue.end = 330")
+    with serving(sketch) as client:
+        visit(page, client, "/")
+        expect(page.locator(".tile")).to_have_count(48)
+        button(page, "13 more").click()
+        expect(page.locator(".tile")).to_have_count(61)
+        page.get_by_label("Filter by title").fill("n59 shrink")
+        expect(page.locator(".tile")).to_have_count(1)
+
+        visit(page, client, "/concept/sketch?name=Crop Tool")
+        expect(page.locator(".hit")).to_have_count(24)
+        button(page, "37 more").click()
+        expect(page.locator(".hit")).to_have_count(61)
+
+        timeline = page.get_by_role("region", name="Timeline")
+        for t, stretch, spans in [(10, "0:00 to 5:00", 1), (400, "5:00 to 10:00", 1), (900, "10:00 to 15:00", 0)]:
+            visit(page, client, f"/watch/resize?t={t}")
+            expect(timeline).to_contain_text(stretch)
+            expect(timeline.locator(".span")).to_have_count(spans)
 
 
 def test_signing_in_and_the_empty_and_failed_states(graph, page):

@@ -21,6 +21,7 @@ from web.concepts import complete, concept_page
 from web.replies import Json, NotFoundError, failure
 from web.service import Service
 
+MAX_LISTED = corrections.MAX_CORRECTIONS_PER_VIDEO  # so that one video's always come whole
 Result = TypeVar("Result")
 router = APIRouter(
     prefix="/api",
@@ -46,8 +47,9 @@ def _bytes_of(media_type: str) -> dict[str, Any]:
 
 
 @router.post("/ask", tags=["Asking"], response_model=schemas.Answer)
-async def ask(body: schemas.Ask, service: Served) -> Json:
+async def ask(body: schemas.Ask, request: Request) -> Json:
     """The object that `ask --json` prints."""
+    service = await _service(request)  # not as a dependency, which FastAPI works out anew for every request
     return Json(await _on(service.answering, lambda: service.ask(**dict(body))))
 
 
@@ -60,13 +62,13 @@ def moment(video: str, service: Served, t: str | None = None, sentence: int | No
 @router.get("/search", tags=["Asking"], response_model=list[schemas.Hit])
 def search_moments(q: str, service: Served, app: str | None = None, top: int = 10) -> Json:
     """Moments across the library, best first."""
-    return Json([hit.to_json() for hit in search(service.graph, q, app, top)])
+    return Json([hit.to_json() for hit in search(service.graph, q, app or None, top)])
 
 
 @router.get("/videos", tags=["Videos"], response_model=list[schemas.Listed])
 def videos(service: Served, app: str | None = None) -> Json:
     with_file = {each.id for each in load_origins(service.graph).values() if each.path and not each.missing}
-    return Json([row | {"has_file": row["id"] in with_file} for row in list_videos(service.graph, app)])
+    return Json([row | {"has_file": row["id"] in with_file} for row in list_videos(service.graph, app or None)])
 
 
 @router.get("/videos/{video}", tags=["Videos"], response_model=schemas.Video)
@@ -146,8 +148,14 @@ def correct(body: schemas.Correct, service: Served) -> Json:
 
 
 @router.get("/corrections", tags=["Teaching"], response_model=list[schemas.Correction])
-def list_corrections(service: Served, video: str | None = None) -> Json:
-    return Json(corrections.list_corrections(service.graph, video))
+def list_corrections(
+    service: Served,
+    video: str | None = None,
+    top: Annotated[int, Query(ge=1, le=MAX_LISTED)] = MAX_LISTED,
+    skip: Annotated[int, Query(ge=0)] = 0,
+) -> Json:
+    """Newest first."""
+    return Json(corrections.list_corrections(service.graph, video or None)[skip : skip + top])
 
 
 @router.delete("/corrections/{video}/{number}", tags=["Teaching"], status_code=204)

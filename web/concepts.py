@@ -1,6 +1,8 @@
 """A concept's page, and finding a concept from a few typed letters."""
 
 import json
+from collections import defaultdict
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -9,11 +11,14 @@ from rapidfuzz import fuzz, process, utils
 import cypher
 from kg.concepts import Catalog, Concept
 from kg.errors import CuegraphError
-from kg.graph import Graph
+from kg.graph import Graph, Record
 from kg.reports import describe
 from kg.server import LocalServer
 from qa.cards import card
 from web.replies import NotFoundError
+
+MAX_VIDEOS = 100
+MAX_MOMENTS_PER_VIDEO = 20
 
 
 def concept_page(graph: Graph, catalog: Catalog, name: str, platform: str) -> dict[str, Any]:
@@ -21,22 +26,40 @@ def concept_page(graph: Graph, catalog: Catalog, name: str, platform: str) -> di
         concept = catalog.find(name)
     except CuegraphError as error:
         raise NotFoundError(str(error)) from error
-    return describe(graph, catalog, concept) | card(concept, catalog, platform) | _in_neo4j(graph, catalog, concept)
+    page = describe(graph, catalog, concept) | card(concept, catalog, platform)
+    return page | _bounded(page["appearances"]) | _in_neo4j(graph, catalog, concept)
 
 
 def complete(catalog: Catalog, text: str, count: int) -> list[Concept]:
     """Exact names, then concepts that hold every typed word, shortest first, then likely misspellings."""
     typed = text.casefold().split()
-    spelled = {
-        concept.name: " ".join([concept.label, concept.name, *concept.aliases]).casefold() for concept in catalog
-    }
-    holding = [catalog[name] for name, spelling in spelled.items() if all(word in spelling for word in typed)]
+    spelled, captions = _spellings(catalog)
+    for word in typed:
+        spelled = {name: spelling for name, spelling in spelled.items() if word in spelling}
+    holding = [catalog[name] for name in spelled]
     holding.sort(key=lambda each: (not all(word in each.caption.casefold() for word in typed), len(each.label)))
-    captions = {concept.name: concept.caption for concept in catalog}
-    alike = process.extract(
-        text, captions, scorer=fuzz.ratio, processor=utils.default_process, limit=count, score_cutoff=65
+    alike = process.extract(utils.default_process(text), captions, scorer=fuzz.ratio, limit=count, score_cutoff=65)
+    found = [*catalog.matching(text), *holding[:count], *(catalog[name] for _, _, name in alike)]
+    return list(dict.fromkeys(found))[:count]
+
+
+@lru_cache(maxsize=8)
+def _spellings(catalog: Catalog) -> tuple[dict[str, str], dict[str, str]]:
+    """By name: all that a concept is called, and its caption. Kept, since every key press asks."""
+    return (
+        {each.name: " ".join([each.label, each.name, *each.aliases]).casefold() for each in catalog},
+        {each.name: utils.default_process(each.caption) for each in catalog},
     )
-    return list(dict.fromkeys([*catalog.matching(text), *holding, *(catalog[name] for _, _, name in alike)]))[:count]
+
+
+def _bounded(appearances: list[Record]) -> dict[str, Any]:
+    """A panel may be on screen in every video of a large library."""
+    by_video = defaultdict(list)
+    for each in appearances:
+        by_video[each["video"]].append(each)
+    chosen = set(sorted(by_video, key=lambda video: -len(by_video[video]))[:MAX_VIDEOS])
+    kept = [each for video, found in by_video.items() if video in chosen for each in found[:MAX_MOMENTS_PER_VIDEO]]
+    return {"appearances": kept, "appearance_count": len(appearances), "video_count": len(by_video)}
 
 
 def _in_neo4j(graph: Graph, catalog: Catalog, concept: Concept) -> dict[str, str | None]:

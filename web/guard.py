@@ -4,9 +4,9 @@ import hashlib
 import hmac
 import ipaddress
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit
 
-from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -21,11 +21,12 @@ _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-actio
 # With trusted types required and none allowed, the browser refuses to parse any string of the player's as HTML.
 PLAYER_POLICY = _POLICY + "require-trusted-types-for 'script'; trusted-types 'none'"
 DOCS_POLICY = _POLICY + "script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+# For replies that do not set their own.
 HEADERS = {
-    "Cache-Control": "no-cache",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
+    b"cache-control": b"no-cache",
+    b"cross-origin-resource-policy": b"same-origin",
+    b"referrer-policy": b"same-origin",
+    b"x-content-type-options": b"nosniff",
 }
 
 
@@ -61,10 +62,10 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                headers["Content-Security-Policy"] = DOCS_POLICY if scope["path"] == "/docs" else PLAYER_POLICY
-                for name, value in HEADERS.items():
-                    headers.setdefault(name, value)
+                policy = DOCS_POLICY if scope["path"] == "/docs" else PLAYER_POLICY
+                own = dict(message["headers"])
+                usual = (header for header in HEADERS.items() if header[0] not in own)
+                message["headers"] = [*message["headers"], *usual, (b"content-security-policy", policy.encode())]
             await send(message)
 
         request = Request(scope)
@@ -74,7 +75,7 @@ class Guard:
     def _foreign(self, request: Request) -> Response | None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         # A website can point its own name at 127.0.0.1. With a token, that gains it nothing.
-        if self._token is None and not is_loopback(_host_name(host)):
+        if self._token is None and not _names_this_machine(host):
             return failure(403, f"The host {host[:80]!r} is not this machine. Use 127.0.0.1, or serve with a token.")
         if origin is not None and origin.lower() not in (f"http://{host.lower()}", f"https://{host.lower()}"):
             return failure(403, f"Pages of {origin[:80]!r} may not use this server. Only its own player may.")
@@ -112,11 +113,12 @@ def _is_api(request: Request) -> bool:
     return bool(request.scope["path"].startswith("/api/"))
 
 
-def _host_name(header: str) -> str:
+@lru_cache(maxsize=16)
+def _names_this_machine(host_header: str) -> bool:
     try:
-        return "" if "@" in header else urlsplit(f"//{header}").hostname or ""
+        return "@" not in host_header and is_loopback(urlsplit(f"//{host_header}").hostname or "")
     except ValueError:
-        return ""
+        return False
 
 
 def _same(given: str, secret: str) -> bool:

@@ -164,7 +164,9 @@ class ConceptPage(Card):
     relations: dict[str, list[Concept]]
     incoming: dict[str, list[Concept]]
     neighbours: list[Concept]
-    appearances: list[Appearance]
+    appearances: list[Appearance] = Field(description="The first moments of the videos that have the most.")
+    appearance_count: int
+    video_count: int
     cypher: str
     browser_url: str | None
 

@@ -51,6 +51,7 @@ class Server:
             log_level="warning",
             access_log=False,
             server_header=False,
+            proxy_headers=False,  # nothing here depends on the client's address
             http="h11",  # the parser that limits the size of headers
             ws="none",
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,

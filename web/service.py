@@ -2,17 +2,16 @@
 
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 from threading import BoundedSemaphore
 from typing import Any
 
-from kg.catalog import load_catalog
 from kg.concepts import Catalog
 from kg.errors import CuegraphError, suggestion
 from kg.graph import Graph, Record
 from kg.progress import log
 from qa.answering import Answerer
+from qa.catalogs import catalog_at
 from qa.corrections import list_unanswered, note_unanswered
 from qa.models import model_path
 from tutorials.origins import Origin, load_origins
@@ -36,7 +35,6 @@ class Service:
         self.picturing = ThreadPoolExecutor(PICTURE_THREADS, "picturing")
         self._noting = ThreadPoolExecutor(1, "noting")
         self._room_for_notes = BoundedSemaphore(WAITING_NOTES)
-        self._catalog = lru_cache(maxsize=8)(lambda app, _revision: load_catalog(graph, app))
 
     def warm_up(self) -> None:
         """Load each app's pack and model now, so that the first question is as quick as the rest."""
@@ -79,7 +77,7 @@ class Service:
         revisions = {row["app"]: row["revision"] for row in self.graph.read("apps")}
         if app not in revisions:
             raise NotFoundError(f"The app {app!r} is not loaded.{suggestion(app, revisions, 3)}")
-        return self._catalog(app, revisions[app])
+        return catalog_at(self.graph, app, revisions[app])
 
     def _note(self, result: dict[str, Any]) -> None:
         try:

@@ -3,7 +3,7 @@
 import { address, appTitles, get, getConcept, imageUrl, watchUrl } from "./api.js";
 import { groupBy, h, icon } from "./dom.js";
 import { neighbourhood } from "./neighbourhood.js";
-import { badge, clock, conceptLink, copy, count, facts, heading, still } from "./parts.js";
+import { badge, batches, clock, conceptLink, copy, count, facts, heading, still } from "./parts.js";
 
 const VIDEOS = 24;
 const MOMENTS_PER_VIDEO = 4;
@@ -39,13 +39,11 @@ function moments(concept, videos) {
       h("time", clock(each.begin)), icon(each.how === "said" ? "said" : "screen"), h("span", each.text || `On screen until ${clock(each.end)}`));
   const entry = ([id, found]) => {
     const best = found.find((each) => each.how === "shown") ?? found[0];
-    const rest = found.slice(MOMENTS_PER_VIDEO);
     return h("li.hit", still(videos.find((video) => video.id === id), (best.begin + best.end) / 2),
-      h("div", h("h3", h("a", { href: watchUrl(id, best.begin) }, best.title)), found.slice(0, MOMENTS_PER_VIDEO).map(line),
-        rest.length > 0 && h("details", h("summary", `${rest.length} more`), rest.map(line))));
+      h("div", h("h3", h("a", { href: watchUrl(id, best.begin) }, best.title)), batches(found, MOMENTS_PER_VIDEO, line)));
   };
-  const others = groups.slice(VIDEOS);
-  return h("section", h("h2", "In the videos", h("span.tally", count(groups.length, "video"))),
-    groups.length ? h("ol.hits", groups.slice(0, VIDEOS).map(entry)) : h("p.muted", "No video shows or names this yet."),
-    others.length > 0 && h("details", h("summary", `${others.length} more`), h("ol.hits", others.map(entry))));
+  return h("section", h("h2", "In the videos", h("span.tally", count(concept.video_count, "video"))),
+    groups.length ? h("ol.hits", batches(groups, VIDEOS, entry, (button) => h("li.further", button))) : h("p.muted", "No video shows or names this yet."),
+    concept.appearances.length < concept.appearance_count &&
+      h("p.muted", `These are ${concept.appearances.length.toLocaleString("en")} of ${count(concept.appearance_count, "moment")}. `, h("code", "cuegraph kg show"), " lists them all."));
 }

@@ -67,7 +67,12 @@ export function groupBy(items, key) {
 /** One Tab stop for a long run of buttons; the arrow keys move among them. */
 export function roving(container) {
   const buttons = [...container.querySelectorAll("button")];
-  const rest = (on) => buttons.forEach((button) => (button.tabIndex = button === on ? 0 : -1));
+  let stop;
+  const rest = (on) => {
+    stop?.setAttribute("tabindex", -1);
+    (stop = on)?.setAttribute("tabindex", 0);
+  };
+  for (const button of buttons) button.tabIndex = -1;
   rest(buttons[0]);
   container.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

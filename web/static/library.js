@@ -1,10 +1,11 @@
 // The library, and search across it.
 
 import { address, appTitles, get, watchUrl } from "./api.js";
-import { groupBy, h, icon } from "./dom.js";
-import { clock, conceptLink, count, notice, still } from "./parts.js";
+import { fill, groupBy, h, icon } from "./dom.js";
+import { batches, clock, conceptLink, count, notice, still } from "./parts.js";
 
 const HITS = 30;
+const TILES = 48;
 
 function appFilter(titles, chosen, path, query) {
   const choices = [[null, "All apps"], ...titles];
@@ -20,12 +21,21 @@ export async function libraryPage({ query }) {
       still(video, null, clock(video.duration)),
       h("h3", video.title),
       h("p.muted", video.id, !video.has_file && " · transcript only"));
-  const shelves = [...groupBy(videos, (video) => video.app)].map(([name, held]) =>
-    h("section", h("h2", titles.get(name), h("span.tally", count(held.length, "video"))), h(".tiles", held.map(tile))));
+  const shelf = ([name, held]) =>
+    h("section", h("h2", titles.get(name), h("span.tally", count(held.length, "video"))), h(".tiles", batches(held, TILES, tile)));
+  const shelves = h(".shelves");
+  const showTitled = (text) => {
+    const words = text.toLowerCase().split(/\s+/);
+    const found = videos.filter((video) => words.every((word) => `${video.title} ${video.id}`.toLowerCase().includes(word)));
+    fill(shelves, found.length ? [...groupBy(found, (video) => video.app)].map(shelf) : h("p.muted", "No video has such a title."));
+  };
+  showTitled("");
+  const byTitle = videos.length > TILES &&
+    h(".field.by-title", h("input", { placeholder: "Filter by title", "aria-label": "Filter by title", oninput: (event) => showTitled(event.target.value) }));
   const commands = [!titles.size && "cuegraph kg load", `cuegraph video add FOLDER --app ${app ?? "APP"}`];
   const empty = notice("play", "No videos yet", "Add some in a terminal, then reload this page.", h("pre", commands.filter(Boolean).join("\n")));
   const top = h("header.top", h("div", h("h1", "Library"), h("p.muted", "Open a tutorial, pause it anywhere, and ask.")), appFilter(titles, app, [], {}));
-  return { title: "Library", node: h(".page", top, videos.length ? shelves : empty) };
+  return { title: "Library", node: h(".page", top, videos.length ? [byTitle, shelves] : empty) };
 }
 
 /** The text, with the words that begin like the searched ones marked. */

@@ -2,7 +2,7 @@
 
 import { getConcept } from "./api.js";
 import { fill, h, svg } from "./dom.js";
-import { RELATIONS, caption, conceptLink, shownAs, toast } from "./parts.js";
+import { RELATIONS, batches, caption, conceptLink, shownAs, toast } from "./parts.js";
 
 const INCOMING = { is_a: "has the kinds", belongs_to: "holds", shortcut: "triggers", opened_by: "opens" };
 const AT_FIRST = 7;
@@ -20,15 +20,8 @@ export function neighbourhood(centre, signal) {
   const branch = (head, children) => h(".branch", head, h(".twigs", children));
 
   function relation([words, concepts], trail) {
-    const nodes = (some) => some.map((each) => node(each, trail, words === "holds"));
-    const more = h(".branch", h("button.node.more", {
-      onclick() {
-        const rest = nodes(concepts.slice(AT_FIRST));
-        more.replaceWith(...rest);
-        rest[0].querySelector("a").focus();
-      },
-    }, `${concepts.length - AT_FIRST} more`));
-    return branch(h("span.relation", words), concepts.length > AT_FIRST + 1 ? [nodes(concepts.slice(0, AT_FIRST)), more] : nodes(concepts));
+    const nodes = batches(concepts, AT_FIRST, (each) => node(each, trail, words === "holds"), (button) => h(".branch", button));
+    return branch(h("span.relation", words), nodes);
   }
 
   function node(concept, trail, held) {

@@ -4,6 +4,7 @@ import { conceptUrl, frameUrl } from "./api.js";
 import { fill, h, icon } from "./dom.js";
 
 export const RELATIONS = { is_a: "is a", belongs_to: "belongs to", shortcut: "has the shortcut", opened_by: "is opened by" };
+const LEAST_STEP = 40;
 
 export function clock(seconds) {
   const whole = Math.floor(seconds);
@@ -12,7 +13,7 @@ export function clock(seconds) {
   return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes % 60)}`}:${two(whole % 60)}`;
 }
 
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share) => `${share * 100}%`;
 export const caption = (concept) => concept.label.split(" > ").at(-1);
 export const owners = (concept) => concept.label.split(" > ").slice(0, -1).join(" › ");
@@ -52,6 +53,21 @@ export function facts(app, card) {
 export function still(video, t, corner) {
   const image = video?.has_file && h("img", { src: frameUrl(video.id, t), alt: "", loading: "lazy", onerror: (event) => event.target.remove() });
   return h(".still", icon(image ? "play" : "text"), image, corner && h("span.corner", corner));
+}
+
+/** The first few of a long list, then a button that puts the next few in its own place. `wrap` fits it to the list. */
+export function batches(items, size, render, wrap = (button) => h(".further", button)) {
+  // A button for one more item would take that item's room.
+  if (items.length <= size + 1) return items.map(render);
+  const step = Math.max(size, LEAST_STEP);
+  const more = wrap(h("button.more", {
+    onclick() {
+      const next = batches(items.slice(size), step, render, wrap);
+      more.replaceWith(...next);
+      (next[0].querySelector("a") ?? next[0]).focus();
+    },
+  }, `${(items.length - size).toLocaleString("en")} more`));
+  return [...items.slice(0, size).map(render), more];
 }
 
 export function notice(iconName, title, ...body) {

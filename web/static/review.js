@@ -2,8 +2,10 @@
 
 import { get, remove, watchUrl } from "./api.js";
 import { fill, h } from "./dom.js";
-import { clock, conceptLink, count, notice, toast } from "./parts.js";
+import { batches, clock, conceptLink, count, notice, toast } from "./parts.js";
 import { correct } from "./picker.js";
+
+const ROWS = 50;
 
 export async function reviewPage() {
   const node = h(".page.narrow");
@@ -14,22 +16,23 @@ export async function reviewPage() {
     h("li",
       h("div", h("h3", asked.question), h("p.muted", h("a", { href: watchUrl(asked.video, asked.t) }, `${asked.title} at ${clock(asked.t)}`), " · ", detail)),
       h(".row", actions));
-  const section = (title, about, rows, empty) =>
+  const section = (title, about, items, render, empty) =>
     h("section", { "aria-label": title },
-      h("h2", title, h("span.tally", String(rows.length))), h("p.muted", about), rows.length ? h("ul.rows.card", rows) : h(".card", empty));
+      h("h2", title, h("span.tally", items.length.toLocaleString("en"))), h("p.muted", about),
+      items.length ? h("ul.rows.card", batches(items, ROWS, render, (button) => h("li.further", button))) : h(".card", empty));
 
   async function refresh() {
     const [unanswered, corrections] = await Promise.all([get(["unanswered"]), get(["corrections"])]);
     fill(node,
       h("header.top", h("div", h("h1", "Review"), h("p.muted", "What viewers asked, and what they taught."))),
       section("Unanswered", "Each got “I don't know”. Answer it here, or add what is missing to the pack.",
-        unanswered.map((each) => row(each, `asked ${count(each.times, "time")}`,
+        unanswered, (each) => row(each, `asked ${count(each.times, "time")}`,
           action("Answer", () => correct(each.app, { video: each.video, t: each.t, question: each.question }), "primary"),
-          action("Dismiss", () => remove(["unanswered", each.video, each.key])))),
+          action("Dismiss", () => remove(["unanswered", each.video, each.key]))),
         notice("check", "Nothing is waiting")),
       section("Corrections", ["Each holds at its own moment. ", h("code", "cuegraph qa train"), " learns from them all."],
-        corrections.map((each) => row(each, each.answer ? conceptLink(each.app, each.answer) : "no answer in the pack",
-          action("Remove", () => remove(["corrections", each.video, each.number])))),
+        corrections, (each) => row(each, each.answer ? conceptLink(each.app, each.answer) : "no answer in the pack",
+          action("Remove", () => remove(["corrections", each.video, each.number]))),
         notice("edit", "No corrections yet", "Choose “Correct this” under an answer in the player.")));
   }
 

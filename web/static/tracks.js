@@ -1,12 +1,13 @@
 // What runs beside the picture: the transcript, and the timeline of what is on screen.
 
-import { h, roving } from "./dom.js";
+import { fill, h, roving } from "./dom.js";
 import { caption, clock, percent, shownAs } from "./parts.js";
 import { sentenceAt } from "./stage.js";
 
 const LANES = { dialog: "Dialogs", menu: "Menus", tool: "Tools", panel: "Panels" };
+const TIMELINE_SECONDS = 300;
 
-const panel = (title, body) => h("section.card.track", { "aria-label": title }, h("h2", title), body);
+const panel = (title, body, note) => h("section.card.track", { "aria-label": title }, h("h2", title, note), body);
 
 export function transcript(video, playhead) {
   if (!video.sentences.length) return panel("Transcript", h("p.muted", "This video has no subtitles or speech."));
@@ -47,22 +48,38 @@ function menuVisits(cues) {
   return visits;
 }
 
-export function timeline(video, playhead) {
-  if (!video.cues.length) return panel("Timeline", h("p.muted", "No dialogs, panels or tools are known for this video. Answers come from what is said."));
+/** The cues from `begin` to `end`, in a lane for each type. */
+function lanes(cues, begin, end, playhead) {
   const span = (cue) => {
     const label = `${shownAs(cue)}, ${clock(cue.begin)} to ${clock(cue.end)}`;
-    const style = { left: percent(cue.begin / video.duration), width: percent((cue.end - cue.begin) / video.duration) };
-    const onclick = () => playhead.seek(Math.min(cue.begin + 0.4, (cue.begin + cue.end) / 2));
+    const [from, to] = [Math.max(cue.begin, begin), Math.min(cue.end, end)];
+    const style = { left: percent((from - begin) / (end - begin)), width: percent((to - from) / (end - begin)) };
+    const onclick = () => playhead.seek(Math.min(from + 0.4, (from + to) / 2));
     return h("button.span", { "data-type": cue.type, title: label, "aria-label": label, style, onclick }, h("span", caption(cue)));
   };
-  const lanes = Object.entries(LANES).map(([type, title]) => {
-    const cues = video.cues.filter((cue) => cue.type === type);
-    const rows = type === "menu" ? [menuVisits(cues)] : rowsOf(cues);
-    return cues.length > 0 && [h("span.muted", title), h("div", rows.map((row) => h(".lane", row.map(span))))];
+  return Object.entries(LANES).map(([type, title]) => {
+    const held = cues.filter((cue) => cue.type === type && cue.begin < end && begin <= cue.end);
+    const rows = type === "menu" ? [menuVisits(held)] : rowsOf(held);
+    return held.length > 0 && [h("span.muted", title), h("div", rows.map((row) => h(".lane", row.map(span))))];
   });
-  const needle = h(".needle");
-  const grid = h(".lanes", lanes, h(".sweep", needle));
-  roving(grid);
-  playhead.follow(() => (needle.style.left = percent(playhead.t / video.duration)));
-  return panel("Timeline", h(".scroll", grid));
+}
+
+/** A long video's is in equal parts, of which the one that is playing is shown: whole, its cues would be slivers. */
+export function timeline(video, playhead) {
+  if (!video.cues.length) return panel("Timeline", h("p.muted", "No dialogs, panels or tools are known for this video. Answers come from what is said."));
+  const parts = Math.ceil(video.duration / TIMELINE_SECONDS);
+  const length = video.duration / parts;
+  const [needle, body, range] = [h(".needle"), h(".scroll"), h("span.tally")];
+  let shown;
+  playhead.follow(() => {
+    const begin = Math.min(Math.floor(playhead.t / length), parts - 1) * length;
+    needle.style.left = percent((playhead.t - begin) / length);
+    if (begin === shown) return;
+    shown = begin;
+    const grid = h(".lanes", lanes(video.cues, begin, begin + length, playhead), h(".sweep", needle));
+    roving(grid);
+    fill(body, grid);
+    fill(range, parts > 1 && `${clock(begin)} to ${clock(begin + length)}`);
+  });
+  return panel("Timeline", body, range);
 }
