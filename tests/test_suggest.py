@@ -91,6 +91,14 @@ def test_what_is_heard(text, expected):
     assert [entry.name for entry in draft.new] == expected
 
 
+def test_an_option_that_is_heard_goes_to_the_dialog_that_has_it(pack_folder):
+    draft = Draft(read_pack(pack_folder).catalog)
+    texts = ["Open the Blur dialog.", "Drag the Opasity slider, then the Radius slider."]
+    draft_heard(draft, "a", [Sentence(n, n + 1, text) for n, text in enumerate(texts)])
+    assert [entry.name for entry in draft.new] == ["Blur Dialog", "Blur Dialog#Radius Slider"]
+    assert [owner.name for owner in draft.owners_of("Opasity")] == ["Layers Panel"]
+
+
 def test_menu_paths_and_shortcuts_are_read_from_a_real_recording(graph, tmp_path, cuegraph):
     """The bundled pack was harvested from the running app, so it says what is true."""
     cuegraph("video", "add", BUNDLED / "gimp/videos/v12.mp4", "--app", "fresh")

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from kg.concepts import KEY_TYPES, Catalog, Concept
@@ -16,6 +17,7 @@ MODIFIERS = {
     "⌃": "Ctrl", "shift": "Shift", "⇧": "Shift", "option": "Option", "⌥": "Option", "alt": "Alt", "super": "Super",
 }  # fmt: skip
 WINDOWS = ("dialog", "panel")
+OWNED = ("menu", "option")  # told apart only among those of one owner
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,18 @@ class Draft:
         self.known = {each.name: Entry(each.type, known=each, spellings=Counter([each.caption])) for each in catalog}
         self.new: list[Entry] = []
         self._siblings: dict[tuple[str, Entry | None], dict[str, Entry]] = defaultdict(dict)
+        self._option_owners: dict[str, list[Entry]] = defaultdict(list)
         for concept in catalog:
             entry = self.known[concept.name]
             spellings = [concept.caption, *concept.aliases, concept.mac, concept.windows]
             if part := split_caption(concept)[1]:
                 spellings.append(" ".join(words(concept.caption)[: -len(part)]))
             keys = [_key(concept.type, each) for each in spellings if each]
-            owners = [self.known[name] for name in concept.belongs_to if concept.type in ("menu", "option")]
+            owners: list[Entry | None] = [self.known[name] for name in concept.belongs_to if concept.type in OWNED]
             entry.owner = owners[0] if owners else None
-            for owner in owners or [None]:  # type: ignore[list-item]
-                self._siblings[_family(concept.type), owner] |= dict.fromkeys(keys, entry)
+            for owner in owners or [None]:
+                for key in keys:
+                    self._file(entry, owner, key)
 
     def find(self, kind: str, caption: str, owner: Entry | None = None, apart: tuple[str, ...] = ()) -> Entry | None:
         """A wrong letter or two is a misreading, unless both spellings are among those shown together, `apart`."""
@@ -84,12 +88,21 @@ class Draft:
         alike = (each for each in siblings if OSA.distance(each, key) <= slips and re.findall(r"\d", each) == digits)
         return next((siblings[each] for each in alike if each not in others), None)
 
+    def owners_of(self, caption: str) -> list[Entry]:
+        """Whatever has an option that `find` takes for this one, new entries first."""
+        alike = process.extract(
+            _key("option", caption), list(self._option_owners), scorer=OSA.distance, score_cutoff=1, limit=None
+        )
+        owners = dict.fromkeys(owner for key, _, _ in alike for owner in self._option_owners[key])
+        return sorted((each for each in owners if self.find("option", caption, each)), key=lambda e: bool(e.known))
+
     def note(
         self, kind: str, caption: str, evidence: Evidence, owner: Entry | None = None, apart: tuple[str, ...] = ()
     ) -> Entry:
         entry = self.find(kind, caption, owner, apart)
         if entry is None:
-            entry = self._siblings[_family(kind), owner][_key(kind, caption)] = Entry(kind, owner)
+            entry = Entry(kind, owner)
+            self._file(entry, owner, _key(kind, caption))
             self.new.append(entry)
         if not entry.known:
             # The screen spells better than subtitles do.
@@ -100,6 +113,11 @@ class Draft:
     def note_keys(self, modifiers: list[str], key: str, evidence: Evidence) -> Entry:
         names = [*dict.fromkeys(MODIFIERS[each.casefold()] for each in modifiers), key.title()]
         return self.note("shortcut" if modifiers else "key", "+".join(names), evidence)
+
+    def _file(self, entry: Entry, owner: Entry | None, key: str) -> None:
+        self._siblings[_family(entry.type), owner][key] = entry
+        if owner and entry.type == "option":
+            self._option_owners[key].append(owner)
 
 
 def _family(kind: str) -> str:

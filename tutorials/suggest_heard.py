@@ -56,9 +56,10 @@ def draft_heard(draft: Draft, video: str, sentences: Sequence[Sentence]) -> None
                     window, named_at = named[-1], index
         for caption, word in phrases:
             if caption and word in PARTS:
-                owner = _owner_on_screen(draft, caption, evidence) or window
+                owners = draft.owners_of(caption)
+                owner = _likeliest([each for each in owners if each.type in WINDOWS], evidence) or window
                 # With no owner to go by, any option of that name may be the one that is meant.
-                if owner or not any(draft.find("option", caption, each) for each in draft.known.values()):
+                if owner or not any(each.known for each in owners):
                     option = draft.note("option", caption, evidence, owner)
                     option.part = option.part or PARTS[word]
         keys = list(dict.fromkeys(_keys(draft, sentence.text, evidence)))
@@ -74,15 +75,14 @@ def _name(phrase: str) -> str:
     return " ".join(word if word in SMALL_WORDS else word[0].upper() + word[1:] for word in words)
 
 
-def _owner_on_screen(draft: Draft, caption: str, heard: Evidence) -> Entry | None:
-    windows = (each for each in (*draft.new, *draft.known.values()) if each.type in WINDOWS)
-    holders = [each for each in windows if draft.find("option", caption, each)]
+def _likeliest(windows: list[Entry], heard: Evidence) -> Entry | None:
+    """One that was on screen as the words were heard, or else the first."""
     shown = [
         each
-        for each in holders
+        for each in windows
         if any(seen.video == heard.video and abs(seen.t - heard.t) <= seen.seconds / 2 + 2 for seen in each.evidence)
     ]
-    return next(iter(shown or holders), None)
+    return next(iter(shown or windows), None)
 
 
 def _paths(draft: Draft, text: str, evidence: Evidence) -> Iterator[Entry]:
