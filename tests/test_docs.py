@@ -1,23 +1,15 @@
-"""What the docs show must work."""
+"""What the docs show must work. Their shell commands are run by test_documented_commands.py."""
 
 import json
 import re
-import shlex
 
-import click
 import pytest
 from conftest import ROOT
+from documented import PAGES, blocks
 
-from cli import main
 from kg.catalog import load_catalog
 from kg.pack import read_pack
 from tools.command_reference import PAGE, contexts, reference
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
 
 
 def test_the_command_reference_is_current_and_every_command_has_help():
@@ -26,16 +18,13 @@ def test_the_command_reference_is_current_and_every_command_has_help():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_commands_exist(page):
-    text = page.read_text()
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
-    for line in re.findall(r"^(?:\$ )?(?:\.venv/bin/)?cuegraph (.*?)\\?$", text, re.MULTILINE):
-        words, command = shlex.split(line, comments=True), main
-        while isinstance(command, click.Group) and not words[0].startswith("-"):
-            command = command.get_command(click.Context(command), words.pop(0))
-        options = {name for parameter in command.params for name in parameter.opts + parameter.secondary_opts}
-        assert {word.split("=")[0] for word in words if word.startswith("--")} <= options | {"--help"}, line
+def test_links_lead_somewhere(page):
+    for name, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if heading:
+            titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles], name
 
 
 def test_every_query_file_is_used():
@@ -74,7 +63,7 @@ def test_the_demo_and_the_documented_queries_and_programs(graph, cuegraph, raw, 
     assert len(queries) == 10
     assert [query for query in queries if not raw(query)] == []
 
-    for program in blocks("docs/neo4j.md", "python") + blocks("docs/python.md", "python"):
+    for program in [each for page in ("neo4j", "python", "player") for each in blocks(f"docs/{page}.md", "python")]:
         exec(program, {})
     printed = capsys.readouterr().out
     assert "['Image > Scale Image']" in printed and "New Layer Dialog" in printed
