@@ -13,9 +13,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from kg.errors import CuegraphError
 from kg.pack import read_pack
+from vision.appearance import thumbnail
 from vision.boxes import Box
-from vision.frames import frame_at
+from vision.examples import Examples
+from vision.frames import decode_image, frame_at
 from vision.recognition import Recogniser
 from vision.screen import Eye
 from vision.training.synthesis import labelled_images
@@ -106,6 +109,23 @@ def test_an_image_alone_teaches_a_new_concept(tmp_path):
     assert names == ["Shake Dialog", None]
 
 
+def test_remembered_examples_follow_the_images_and_survive_damage(tmp_path, monkeypatch):
+    monkeypatch.setattr("vision.examples.download_folder", lambda: tmp_path)
+    pack = read_pack("gimp")
+    crop, move = (pack.images[f"{name} Tool"][:1] for name in ("Crop", "Move"))
+
+    def likeliest(images):
+        likeness = Examples(pack.catalog, images).likeness("tool", thumbnail("tool", decode_image(crop[0])))
+        return max(likeness, key=likeness.get)
+
+    assert [likeliest({"Crop Tool": crop, "Move Tool": move}) for _ in range(2)] == ["Crop Tool"] * 2
+    (remembered,) = tmp_path.glob("examples/*")
+    assert likeliest({"Move Tool": crop, "Crop Tool": move}) == "Move Tool"
+    assert likeliest({"Crop Tool": move, "Move Tool": crop}) == "Move Tool"
+    remembered.write_bytes(remembered.read_bytes()[:-5])
+    assert likeliest({"Crop Tool": crop, "Move Tool": move}) == "Crop Tool"
+
+
 def test_eval_scores_a_demo(cuegraph):
     result = cuegraph("vision", "eval", DEMO, "--truth", TRUTH, "--pack", "gimp", "--method", "default", "--json")
     rows = json.loads(result.stdout)["methods"]["default"]
@@ -163,3 +183,14 @@ def test_training_gives_networks_that_run(cuegraph, tmp_path):
     Image.fromarray(PLACE.crop(screen("Levels"))).save(tmp_path / "shot.png")
     result = cuegraph("vision", "read", tmp_path / "shot.png", "--pack", "gimp", "--weights", tmp_path)
     assert "Levels Dialog" in result.stdout
+
+
+def test_training_passes_over_networks_that_the_pack_has_no_images_for(pack_folder, tmp_path, monkeypatch):
+    pytest.importorskip("torchvision")
+    from vision.training.networks import SCHEDULES, train_networks
+
+    monkeypatch.delitem(SCHEDULES, "detector")
+    pack = read_pack(pack_folder)  # its one image is of a dialog
+    assert train_networks(pack, tmp_path, tmp_path) == {}
+    with pytest.raises(CuegraphError, match="Fewer than two"):
+        train_networks(pack, tmp_path, tmp_path, ["tools"])

@@ -1,6 +1,8 @@
 """Awkward videos and images. Each frame's shade tells which it is."""
 
 import io
+import struct
+import zlib
 from fractions import Fraction
 
 import av
@@ -64,6 +66,48 @@ def test_a_variable_rate_goes_by_timestamps(tmp_path):
     path = write(tmp_path / "screen.mp4", times=[0, 0.02, 0.04, 7, 7.5])
     assert [number_at(path, t) for t in (0.03, 6.9, 7.2)] == [1, 2, 3]
     assert [frame.time for frame in sample(path, 0.5)] == pytest.approx([0, 0.04, 7, 7.5])
+
+
+@pytest.mark.parametrize(("name", "rate"), [("30.mp4", 30), ("60.mkv", 60), ("30.ts", 30)])
+def test_leaving_frames_undecoded_changes_none_that_is_sampled(tmp_path, name, rate):
+    # A pause follows a frame that nothing is predicted from, which must still be decoded.
+    ticks = [*range(62), *range(200, 330)]
+    with av.open(str(path := tmp_path / name), "w") as container:
+        stream = container.add_stream("libx264", rate, options={"x264-params": "bframes=3:b-adapt=0:scenecut=0"})
+        stream.width, stream.height = 64, 48
+        for tick in ticks:
+            frame = av.VideoFrame.from_ndarray(np.roll(np.tri(48, 64, dtype=np.uint8) * 200, tick, 1), "gray")
+            frame.pts = tick
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    every = [(frame.time, frame.pixels().tobytes()) for frame in sample(path, 0.001)]
+    assert len(every) == len(ticks)
+    on_screen = dict(max(each for each in every if each[0] <= n / 10 + 1e-4) for n in range(120))
+    assert [(frame.time, frame.pixels().tobytes()) for frame in sample(path, 0.1)] == list(on_screen.items())
+
+
+@pytest.mark.parametrize("options", [{}, {"live": "1"}])  # with and without a stated length
+def test_twelve_hours_are_the_limit(tmp_path, options):
+    assert watch(write(tmp_path / "long.mkv", times=[0, 12 * 3600 - 2], options=options)) == []
+    with pytest.raises(CuegraphError, match=r"longer\.mkv is longer than the limit of 12 hours"):
+        probe(write(tmp_path / "longer.mkv", times=[0, 12 * 3600 + 2], options=options))
+
+
+def test_an_8k_video_is_read_and_a_larger_one_refused(tmp_path):
+    assert watch(write(tmp_path / "8k.mov", times=[0], size=(7680, 4320), codec="mjpeg", pixels="yuvj420p")) == []
+    (tmp_path / "vast.y4m").write_bytes(b"YUV4MPEG2 W9000 H6000 F1:1 C420\nFRAME\n")
+    with pytest.raises(CuegraphError, match=r"vast\.y4m.*50 megapixels"):
+        probe(tmp_path / "vast.y4m")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("side", [7100, 10_000, 100_000])  # Pillow is silent, warns and refuses
+def test_too_large_an_image_is_refused_by_its_header(side):
+    Image.new("L", (1, 1)).save(stream := io.BytesIO(), "PNG")
+    data = stream.getvalue()
+    header = b"IHDR" + struct.pack(">II", side, side) + data[24:29]
+    with pytest.raises(CuegraphError, match=r"vast\.png.*50 megapixels"):
+        decode_image(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:], "vast.png")
 
 
 def test_a_turned_video_comes_out_upright(tmp_path):

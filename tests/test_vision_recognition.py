@@ -11,9 +11,9 @@ from kg.pack import read_pack
 from vision.boxes import Box
 from vision.cues import TOOLBOX, Cue, Sighting, Word
 from vision.evaluation import figures, tally
+from vision.menus import highlighted_row
 from vision.paper import similarity
 from vision.recognition import Recogniser
-from vision.screen import highlighted_row
 from vision.truth import Recording
 
 BOX = Box(100, 100, 300, 500)
@@ -87,6 +87,21 @@ def test_pieces_join_but_a_second_opening_or_another_place_does_not(recognise):
     spans = [(0, 2, BOX), (2, 5, BOX), (8, 10, BOX), (10, 13, BOX.shift(400, 0))]
     cues = recognise("gimp", *(seen("dialog", "Levels", begin=a, end=b, box=box) for a, b, box in spans))
     assert [(cue.begin, cue.end) for cue in cues] == [(0, 5), (8, 10), (10, 13)]
+
+
+def test_a_long_video_is_named_as_its_parts_would_be(recognise):
+    def part(at):
+        return [
+            seen("panel", "", "Crop", "Current layer only", "Allow growing", begin=at, end=at + 130),
+            Sighting("tool", Box(0, 0, 20, 20), 0.9, at + 50, at + 70),
+            seen("dialog", "Levels", begin=at + 1, end=at + 125, box=BOX.shift(400, 0)),
+            seen("dialog", "Lvs", begin=at + 119, end=at + 122, box=BOX.shift(400, 0)),
+        ]
+
+    starts, alone = range(0, 3 * 3600, 137), recognise("gimp", *part(0))
+    assert [cue.name for cue in alone] == ["Tool Options Panel", "Crop Tool", "Levels Dialog"]
+    expected = [replace(cue, begin=cue.begin + at, end=cue.end + at) for at in starts for cue in alone]
+    assert recognise("gimp", *(sighting for at in starts for sighting in part(at))) == expected
 
 
 def test_a_sighting_survives_json():

@@ -35,7 +35,9 @@ def chapters(video: Video, catalog: Catalog) -> list[Sentence]:
         shortest = max(shortest, UNNAMED_SECONDS)
     starts = [(0.0, video.title)]
     for t, title in steps:
-        begin = next((each.begin for each in video.sentences if each.begin <= t < each.end), t)
+        index = video.sentence_at(min(t, video.duration))
+        sentence = video.sentences[index] if index is not None else None
+        begin = sentence.begin if sentence and sentence.begin <= t < sentence.end else t
         if title and title != starts[-1][1] and begin < video.duration:
             if begin - starts[-1][0] >= shortest:
                 starts.append((begin, title))

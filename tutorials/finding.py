@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tutorials import subtitles
+from vision.formats import VIDEO_SUFFIXES
 
-VIDEO_SUFFIXES = (".mp4", ".mov", ".mkv", ".webm", ".gif", ".m4v", ".avi")
 NOT_SPEECH = frozenset({"chapters", "thumbnails", "forced", "info", "live_chat"})
 _ENGLISH = re.compile(r"(en|eng|english)([-_ ].*)?")
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from kg.catalog import load_catalog, load_images
+from kg.catalog import load_catalog
 from kg.concepts import Catalog
 from kg.graph import Graph, Transaction
+from kg.pack import Pack
 from tutorials.mentions import MentionLinker
 from tutorials.video import Shown
 from vision.cues import Cue, Sighting
@@ -25,7 +26,7 @@ class Matcher:
         return MentionLinker(self.catalog)
 
     def cues(self, sightings: Sequence[Sighting]) -> list[Cue]:
-        return self._recogniser.name(list(sightings)) if sightings else []
+        return self._recogniser.name(sightings) if sightings else []
 
     def name(self, sightings: Sequence[Sighting]) -> tuple[Shown, ...]:
         return tuple(
@@ -38,7 +39,9 @@ class Matcher:
         from vision.recognition import Recogniser
 
         has_images = any(concept.images for concept in self.catalog)
-        return Recogniser(self.catalog, load_images(self._graph, self.catalog.app) if has_images else {})
+        rows = self._graph.read("images", app=self.catalog.app) if has_images else []
+        pack = Pack(self.catalog, image_files={row["name"]: bytes(row["data"]) for row in rows})
+        return Recogniser(self.catalog, pack.images)
 
 
 _latest: list[Matcher] = []

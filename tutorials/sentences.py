@@ -63,7 +63,8 @@ class _Run:
     def sentences(self, punctuated: bool) -> Iterator[Sentence]:
         for start, stop in pairwise([0, *_sentence_starts(self._text), len(self._text)]):
             words = [word.span() for word in re.compile(r"\S+").finditer(self._text, start, stop)]
-            whole_caption = start in self._starts and self._caption_at(start).text == self._text[start:stop].strip()
+            index = bisect_right(self._starts, start) - 1
+            whole_caption = (self._starts[index], self._captions[index].text) == (start, self._text[start:stop].strip())
             limit = MAX_WORDS if punctuated else BARE_MAX_WORDS
             for part in [words] if whole_caption and punctuated else self._cut(words, limit):
                 first, last = part[0][0], part[-1][1]

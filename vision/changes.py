@@ -1,5 +1,7 @@
 """Which parts of a recording changed, and when, on a coarse grid."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +23,7 @@ class Changes:
         self._size = (max(1, size[0] // self.shrink), max(1, size[1] // self.shrink))
         self.grey: Pixels = np.zeros(self._size[::-1], np.uint8)
         self.moving = self.differing(self.grey)  # since the previous frame
-        self._time = -1.0
+        self.time = -1.0
         self._changed_at = np.zeros(self.moving.shape)
         self._activity = np.zeros(self.moving.shape)
 
@@ -29,8 +31,8 @@ class Changes:
         before, self.grey = self.grey, frame.grey(self._size)
         self.moving = self.differing(before)
         self._changed_at[self.moving] = frame.time
-        self._activity += (self.moving - self._activity) * min(0.15, (frame.time - self._time) / RESTLESS_SECONDS)
-        self._time = frame.time
+        self._activity += (self.moving - self._activity) * min(0.15, (frame.time - self.time) / RESTLESS_SECONDS)
+        self.time = frame.time
 
     @property
     def restless(self) -> Cells:
@@ -43,6 +45,13 @@ class Changes:
         for _ in range(3):  # halving thrice is quicker than averaging cells
             padded = cv2.resize(padded, None, fx=0.5, fy=0.5)
         return np.asarray(padded > 9)
+
+    def outside(self, cells: Cells, covers: Sequence[Box]) -> Cells:
+        """Those of the cells that are clear of the boxes and their shadows."""
+        cells = cells.copy()
+        for cover in covers:
+            cells[self.cells(cover.grow(8))] = False
+        return cells
 
     def cells(self, box: Box) -> tuple[slice, slice]:
         step = CELL * self.shrink
@@ -64,4 +73,4 @@ class Changes:
         cells = self.cells(box)
         changed = (self._changed_at[cells] > since) & (True if among is None else among[cells])
         times, counts = np.unique(self._changed_at[cells][changed], return_counts=True)
-        return float(times[counts.argmax()]) if times.size else self._time
+        return float(times[counts.argmax()]) if times.size else self.time

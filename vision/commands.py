@@ -7,22 +7,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kg.console import app_option, json_option, open_graph, report, table
-from kg.errors import CuegraphError, require_extra
+from kg.errors import CuegraphError, report_all, require_extra
 from kg.progress import log
 from kg.settings import BUNDLED, Settings
 
 if TYPE_CHECKING:
     from kg.pack import Pack
-    from vision.truth import Recording
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 PATH = click.Path(exists=True, path_type=Path)
 POSITIVE = click.IntRange(min=1)
-VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".webm")
 DEMO_TRUTH = BUNDLED.parent / "tools" / "evaluation" / "truth"
-# (steps, batch) on a GPU and on a CPU
-SCHEDULES = {"detector": ((8000, 64), (1500, 8)), "appearance": ((4000, 256), (2500, 64)), "tools": ((800, 128),) * 2}
+NETWORKS = ("detector", "appearance", "tools")
 FIGURES = ("count", "precision", "recall", "f1", "accuracy", "name_precision")
 
 pack_option = click.option("--pack", help="Read this pack (a folder, a sheet or a bundled name) instead of the graph.")
@@ -50,17 +47,6 @@ def _own_folder(app: str, name: str) -> Path:
     return Settings.from_environment().home / "vision" / app / name
 
 
-def _recordings(paths: Sequence[Path], truth: Path | None) -> list["Recording"]:
-    from vision.truth import read_recordings
-
-    videos = []
-    for path in paths:
-        videos += sorted(p for p in path.iterdir() if p.suffix.lower() in VIDEO_SUFFIXES) if path.is_dir() else [path]
-    if not videos:
-        raise CuegraphError(f"There is no video ({', '.join(VIDEO_SUFFIXES)}) in {', '.join(map(str, paths))}.")
-    return read_recordings(videos, truth)
-
-
 @vision.command()
 @click.argument("images", nargs=-1, required=True, type=click.Path(path_type=Path))
 @app_option
@@ -80,7 +66,6 @@ def read(
 
     Example: vision read shot.png --app gimp --annotate marked
     """
-    from kg.errors import report_all
     from kg.files import read_bytes
     from vision.annotation import annotate_cues
     from vision.frames import decode_image
@@ -150,11 +135,13 @@ def synth(
     FOLDER defaults to one under CUEGRAPH_HOME, where 'vision train' looks. Example: vision synth --app gimp
     """
     from vision.training.looks import Looks
-    from vision.training.scenes import PastedScenes, VariedScenes
+    from vision.training.programs import VariedScenes
+    from vision.training.scenes import PastedScenes
     from vision.training.synthesis import extract, synthesise
+    from vision.truth import read_recordings
 
     if real:
-        recordings = _recordings(real, truth)
+        recordings = read_recordings(real, truth)
         folder = folder or _own_folder(recordings[0].app, "images")
         count = extract(recordings, folder, count)
     else:
@@ -173,7 +160,7 @@ def synth(
 @app_option
 @pack_option
 @click.option("--out", type=NEW_FOLDER, help="Where to write the networks.  [default: under CUEGRAPH_HOME]")
-@click.option("--network", "networks", multiple=True, type=click.Choice(list(SCHEDULES)), help="[default: all]")
+@click.option("--network", "networks", multiple=True, type=click.Choice(NETWORKS), help="[default: all]")
 @click.option("--steps", type=POSITIVE, help="[default: by network; fewer without a GPU]")
 @click.option("--batch", type=click.IntRange(2, 1024), help="[default: by network; smaller without a GPU]")
 @click.option("--minutes", type=click.FloatRange(0, min_open=True), help="End each network's training by then.")
@@ -187,38 +174,21 @@ def train(
     pack: str | None,
     out: Path | None,
     networks: Sequence[str],
-    steps: int | None,
-    batch: int | None,
-    minutes: float | None,
     start: Path | None,
     looks: Path | None,
-    seed: int,
     as_json: bool,
+    **schedule: Any,
 ) -> None:
     """Train the YOLO detector on DATA (from 'vision synth'), and the ResNets on the app's images.
 
     No app needs this: the bundled networks are general. Example: vision train --app gimp --minutes 10
     """
     require_extra("train", "torch", "torchvision", "ultralytics", "onnx")
-    from vision.training import resnet, yolo
-    from vision.training.fitting import DEVICE, Schedule
-    from vision.training.looks import Looks
+    from vision.training.networks import train_networks
 
     known = _pack(app, pack)
-    out = out or _own_folder(known.app, "weights")
-    taken = {}
-    for network in networks or SCHEDULES:
-        usual_steps, usual_batch = SCHEDULES[network][DEVICE.type == "cpu"]
-        schedule = Schedule(steps or usual_steps, batch or usual_batch, minutes or float("inf"), seed)
-        log.info("Training the %s network on the %s.", network, "CPU" if DEVICE.type == "cpu" else "GPU")
-        if network == "detector":
-            taken[network] = yolo.train_detector(data or _own_folder(known.app, "images"), out, schedule, start)
-        elif not (networks or known.images or looks):
-            log.info("Skipped: %s has no example images.", known.app)
-        elif network == "appearance":
-            taken[network] = resnet.train_appearance(known.catalog, known.images, Looks(looks), out, schedule)
-        else:
-            taken[network] = resnet.train_tools(known.catalog, known.images, out, schedule)
+    data, out = data or _own_folder(known.app, "images"), out or _own_folder(known.app, "weights")
+    taken = train_networks(known, data, out, networks, start, looks, **schedule)
     summary = f"Trained {', '.join(taken)}. To use the result, add --weights {out}"
     report({"weights": str(out), "steps": taken}, as_json, lambda _: [summary])
 
@@ -244,20 +214,15 @@ def evaluate(
 
     Example: vision eval build/evaluation --app gimp
     """
-    from kg.pack import app_id
     from vision.evaluation import score
+    from vision.truth import of_one_app, read_recordings
 
     if "paper" in methods or not methods:
         require_extra("train", "fasttext")
     if not videos:
         log.warning("Scoring the demo videos, on which the thresholds were tuned. Give VIDEOS for a fair figure.")
         videos, truth = sorted(BUNDLED.glob("*/videos")), truth or DEMO_TRUTH
-    recordings = _recordings(videos, truth)
-    apps = sorted({app_id(recording.app) for recording in recordings})
-    if len(apps) > 1 if app is None else app_id(app) not in apps:
-        raise CuegraphError(f"The recordings are of {' and '.join(apps)}. Choose one with --app.")
-    app = app_id(app or apps[0])
-    recordings = [recording for recording in recordings if app_id(recording.app) == app]
+    app, recordings = of_one_app(read_recordings(videos, truth), app)
     scores = score(recordings, _pack(app, pack), methods or ("default", "paper"), weights)
     report({"app": app, "videos": [each.video.stem for each in recordings], "methods": scores}, as_json, _eval_lines)
 

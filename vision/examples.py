@@ -1,19 +1,28 @@
 """A pack's example images, as things to compare a sighting with. Each is looked at when first needed."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
 
 from kg.concepts import Catalog
+from kg.files import replacing
+from kg.settings import download_folder
 from vision.appearance import run_resnet, thumbnail
 from vision.boxes import Box, Pixels
 from vision.cues import Sighting
 from vision.detection import Detection
 from vision.frames import decode_image
+from vision.networks import network_file
 from vision.screen import Eye
+
+RECIPE = b"1"  # change it with the way that thumbnails are cut, so that remembered vectors are not used
 
 
 class Examples:
@@ -35,15 +44,7 @@ class Examples:
         if not picture:
             return {}
         if kind not in self._vectors:
-            owners = self.names("panel" if kind == "tab" else kind)
-            pairs = [
-                (name, small)
-                for name in owners
-                for image in self._pictures(name)
-                if (small := self._thumbnail(kind, image))
-            ]
-            vectors = run_resnet("appearance", [small for _, small in pairs], self._weights)
-            self._vectors[kind] = [name for name, _ in pairs], vectors
+            self._vectors[kind] = self._remembered_vectors(kind)
         names, vectors = self._vectors[kind]
         if not names:
             return {}
@@ -54,16 +55,36 @@ class Examples:
         """The title and words of each of a concept's examples."""
         if name not in self._readings:
             kind = self._catalog[name].type
-            self._readings[name] = [
-                self._eye.read(image, Detection(kind, Box.of(image), 1.0), ()) for image in self._pictures(name)
-            ]
+            pictures = (_picture(name, data) for data in self._images[name])
+            self._readings[name] = [self._eye.read(each, Detection(kind, Box.of(each), 1.0), ()) for each in pictures]
         return self._readings[name]
 
-    def _pictures(self, name: str) -> list[Pixels]:
-        return [decode_image(data, f"an example image of {name}") for data in self._images[name]]
+    def _remembered_vectors(self, kind: str) -> tuple[list[str], NDArray[np.float32]]:
+        """Every command would spend half a second on these, so they are kept by the checksum of all that made them."""
+        examples = [
+            (name, data) for name in self.names("panel" if kind == "tab" else kind) for data in self._images[name]
+        ]
+        if not examples:
+            return [], np.zeros(0, np.float32)
+        networks = [network_file(name, self._weights).read_bytes() for name in ("appearance", "detector")]
+        key = hashlib.sha256(b"".join([RECIPE, *networks, *(data for _, data in examples)])).hexdigest()
+        path = download_folder() / "examples" / f"{kind}-{key[:32]}.safetensors"
+        try:
+            arrays = load(path.read_bytes())
+        except (OSError, SafetensorError):
+            thumbnails = [self._thumbnail(kind, _picture(name, data)) for name, data in examples]
+            vectors = run_resnet("appearance", list(filter(None, thumbnails)), self._weights)
+            arrays = {"rows": np.flatnonzero(list(map(bool, thumbnails))), "vectors": vectors}
+            with suppress(OSError), replacing(path) as scratch:
+                scratch.write_bytes(save(arrays))
+        return [examples[row][0] for row in arrays["rows"]], arrays["vectors"]
 
     def _thumbnail(self, kind: str, image: Pixels) -> bytes:
         if kind != "tab":
             return thumbnail(kind, image)
         tab = self._eye.front_tab(image, Box.of(image))
         return thumbnail(kind, tab.crop(image)) if tab else b""
+
+
+def _picture(name: str, data: bytes) -> Pixels:
+    return decode_image(data, f"an example image of {name}")

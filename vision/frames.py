@@ -2,9 +2,11 @@
 
 import io
 import math
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -14,16 +16,15 @@ from PIL import Image, ImageOps
 
 from kg.errors import CuegraphError
 from vision.boxes import Pixels
+from vision.formats import CONTAINERS, IMAGE_FORMATS, MAX_HOURS, MAX_PIXELS
 
 if TYPE_CHECKING:
     from av import VideoFrame
     from av.container import InputContainer
     from av.video.stream import VideoStream
 
-MAX_PIXELS = 50_000_000
 MISSING_SECONDS = 2.0  # a file that ends this much before its stated length was cut short
-# Containers that hold their own pictures. FFmpeg would also "play" text files, and follow playlists to other hosts.
-FORMATS = "mov,matroska,avi,gif,apng,flv,mpegts,mpeg,ogg,asf,ivf,nut,mxf,yuv4mpegpipe"
+LOOK_AHEAD = 120  # packets
 LUMA_FIRST = {"yuv420p", "yuv422p", "yuv444p", "yuvj420p", "yuvj422p", "yuvj444p", "nv12"}
 
 
@@ -75,20 +76,25 @@ def _damaged(path: Path, cause: str) -> CuegraphError:
     return CuegraphError(f"Cannot read {path} as a video: {cause}. Copy it again, or convert it to MP4.")
 
 
+def _too_long(path: Path) -> CuegraphError:
+    return CuegraphError(f"{path} is longer than the limit of {MAX_HOURS} hours. Split it.")
+
+
 @contextmanager
 def opened(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
     import av
 
     if not path.is_file():
         raise CuegraphError(f"Cannot read {path}: there is no such file.")
-    options = {"format_whitelist": FORMATS, "protocol_whitelist": "file"}
+    options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
     try:
         with av.open(str(path.resolve()), container_options=options, metadata_errors="replace") as container:
             films = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
             if not films or films[0].codec_context is None:
                 raise _damaged(path, "it has no picture track that can be decoded")
             if films[0].width * films[0].height > MAX_PIXELS:
-                raise _damaged(path, f"its frames are over the limit of {MAX_PIXELS // 1_000_000} megapixels")
+                limit = f"{MAX_PIXELS // 1_000_000} megapixels"
+                raise CuegraphError(f"The frames of {path} are over the limit of {limit}. Scale it down.")
             yield container, films[0]
     except av.FFmpegError as error:
         raise _damaged(path, "it is damaged, cut short or not a video") from error
@@ -104,9 +110,9 @@ def origin(container: "InputContainer") -> float:
         return float(stamp * (stream.time_base or 0))
 
 
-def _decode(container: "InputContainer", stream: "VideoStream") -> Iterator[Frame]:
-    start, end = origin(container), 0.0
-    for picture in container.decode(stream):
+def _frames(pictures: Iterable["VideoFrame"], start: float) -> Iterator[Frame]:
+    end = 0.0
+    for picture in pictures:
         time = end if picture.pts is None else max(0.0, picture.time - start)
         end = time + (float(picture.duration * picture.time_base) if picture.duration and picture.time_base else 0.04)
         yield Frame(picture, time, end)
@@ -116,12 +122,16 @@ def _length(path: Path) -> float:
     """From the packets, undecoded: a header may state no length, or that of a file since cut short."""
     with opened(path) as (container, stream):
         start, end, packets = origin(container), 0.0, 0
+        # Some containers count the time before the first frame in their length.
+        stated = (container.duration or 0) / 1e6 - max(0.0, start)
+        if stated > MAX_HOURS * 3600:
+            raise _too_long(path)
         for packet in container.demux():
             if packet.pts is not None and packet.time_base:
                 end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base) - start)
+            if end > MAX_HOURS * 3600:
+                raise _too_long(path)
             packets += packet.stream.index == stream.index and packet.size > 0 and not packet.is_corrupt
-        # Some containers count the time before the first frame in their length.
-        stated = (container.duration or 0) / 1e6 - max(0.0, start)
         indexed = "mov" in container.format.name and packets < 0.98 * stream.frames and end < stated - 0.1
         if indexed or end < stated - max(MISSING_SECONDS, 0.02 * stated):
             raise _damaged(path, f"it is cut short, at {end:.1f} of {stated:.1f} seconds")
@@ -131,7 +141,7 @@ def _length(path: Path) -> float:
 def probe(path: Path) -> VideoInfo:
     """Length, upright size and title. Raises CuegraphError for anything but a whole video."""
     with opened(path) as (container, stream):
-        first = next(_decode(container, stream), None)
+        first = next(_frames(container.decode(stream), origin(container)), None)
         if first is None:
             raise _damaged(path, "it has no frames")
         tags = {key.lower(): value for key, value in container.metadata.items()}
@@ -142,15 +152,36 @@ def sample(path: Path, step: float) -> Iterator[Frame]:
     """The frame on screen at each multiple of `step` seconds, each frame once, and the last frame."""
     with opened(path) as (container, stream):
         stream.thread_type = "AUTO"
-        stream.thread_count = 2
-        shown, due = None, 0.0
-        for frame in _decode(container, stream):
-            if shown and frame.time > due + 1e-4:
+        start, shown = origin(container), None
+        for frame in _frames(_decode_sparingly(container, stream, start, step), start):
+            if shown and _tick(frame.time, step) > _tick(shown.time, step):
                 yield shown
-                due = math.ceil(frame.time / step - 1e-3) * step
             shown = frame
         if shown:
             yield shown
+
+
+def _tick(time: float, step: float) -> int:
+    """The number of the first multiple of `step` at which a frame with this time can be on screen."""
+    return math.ceil((time - 1e-4) / step)
+
+
+def _decode_sparingly(
+    container: "InputContainer", stream: "VideoStream", start: float, step: float
+) -> Iterator["VideoFrame"]:
+    """Leave out the frames that are gone by the next tick, if no other frame is predicted from them."""
+    # Only H.264 marks these reliably, and AVI's timestamps are in the order of decoding, not of showing.
+    if stream.codec_context.name != "h264" or container.format.name == "avi":
+        yield from container.decode(stream)
+        return
+    packets, unit = container.demux(stream), float(stream.time_base or 0)
+    while batch := list(islice(packets, LOOK_AHEAD)):
+        stamps = sorted(packet.pts for packet in batch if packet.pts is not None and not packet.is_discard)
+        ticks = {stamp: _tick(stamp * unit - start, step) for stamp in stamps}
+        fleeting = {stamp for stamp, following in pairwise(ticks) if ticks[stamp] == ticks[following]}
+        for packet in batch:
+            stream.codec_context.skip_frame = "NONREF" if packet.pts in fleeting else "DEFAULT"
+            yield from stream.decode(packet)
 
 
 def frame_at(path: Path, t: float) -> Pixels:
@@ -161,7 +192,7 @@ def frame_at(path: Path, t: float) -> Pixels:
             if start > 0 and stream.time_base and container.format.name not in ("gif", "apng"):
                 container.seek(int((min(start, 1e7) + origin(container)) / stream.time_base), stream=stream)
             shown = None
-            for frame in _decode(container, stream):
+            for frame in _frames(container.decode(stream), origin(container)):
                 if frame.time > t + 1e-4 and (shown or start > 0):
                     break
                 shown = frame
@@ -173,7 +204,9 @@ def frame_at(path: Path, t: float) -> Pixels:
 def decode_image(data: bytes, name: str = "the image") -> Pixels:
     """A PNG, JPEG, WebP, GIF, BMP or TIFF. What is transparent, such as a window's shadow, lies on white."""
     try:
-        with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF"]) as file:
+        # Pillow would warn of a size that is refused here anyway.
+        quiet = warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning)
+        with quiet, Image.open(io.BytesIO(data), formats=IMAGE_FORMATS) as file:
             if file.width * file.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             image = ImageOps.exif_transpose(file)

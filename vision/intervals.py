@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from vision.cues import Cue
+from vision.spans import Spans
 from vision.vocabulary import fold
 
 GAP = {"dialog": 0.3, "panel": 1.5, "tool": 1.5}  # seconds across which one thing, seen twice, is one cue
@@ -24,20 +25,17 @@ def smooth(cues: Iterable[Cue]) -> list[Cue]:
         else:
             run[earlier] = _joined(run[earlier], cue)
     lasting = [cue for run in runs.values() for cue in run if not _flickers(cue)]
-    named = [cue for cue in lasting if cue.name]
-    kept = (cue for cue in lasting if cue.name or not any(_explains(other, cue) for other in named))
+    named = Spans(cue for cue in lasting if cue.name)
+    kept = (cue for cue in lasting if cue.name or not _is_explained(cue, named))
     return sorted(kept, key=lambda cue: (cue.begin, cue.type, cue.box or (), cue.name or ""))
 
 
 def overlay(buttons: Sequence[Cue], headings: Sequence[Cue]) -> Iterator[Cue]:
     """One tool at a time. A heading names it more surely than the icon on its button, which gives its place."""
-    everything = [*buttons, *headings]
-    times = sorted({time for cue in everything for time in (cue.begin, cue.end)})
+    sources = Spans(buttons), Spans(headings)
+    times = sorted({time for cue in (*buttons, *headings) for time in (cue.begin, cue.end)})
     for begin, end in pairwise(times * 2 if len(times) == 1 else times):
-        button, heading = (
-            max((cue for cue in cues if cue.begin <= begin and end <= cue.end), key=_confidence, default=None)
-            for cues in (buttons, headings)
-        )
+        button, heading = (max(cues.throughout(begin, end), key=_confidence, default=None) for cues in sources)
         if cue := heading or button:
             yield replace(cue, begin=begin, end=end, box=button.box if button else None)
 
@@ -67,9 +65,9 @@ def _joined(first: Cue, second: Cue) -> Cue:
     return replace(longer, begin=first.begin, end=end, box=longer.box or shorter.box, options=options)
 
 
-def _explains(named: Cue, unknown: Cue) -> bool:
-    meanwhile = named.begin <= unknown.begin and unknown.end <= named.end
-    return bool(meanwhile and named.box and unknown.box and named.box.iou(unknown.box) > 0.7)
+def _is_explained(unknown: Cue, named: Spans[Cue]) -> bool:
+    meanwhile = named.throughout(unknown.begin, unknown.end)
+    return any(cue.box and unknown.box and cue.box.iou(unknown.box) > 0.7 for cue in meanwhile)
 
 
 def _flickers(cue: Cue) -> bool:

@@ -3,7 +3,6 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from kg.errors import CuegraphError
 from kg.onnx import Session, open_session
@@ -13,13 +12,18 @@ FORMAT = "1"
 WEIGHTS = BUNDLED / "vision"
 
 
-@cache
-def open_network(name: str, folder: Path | None = None) -> tuple[Session, list[str]]:
-    """The network in `folder`, or else the bundled one, and the names of its classes."""
+def network_file(name: str, folder: Path | None = None) -> Path:
+    """The one in `folder`, or else the bundled one."""
     if folder and not any(folder.glob("*.onnx")):
         raise CuegraphError(f"{folder} holds no .onnx file. Give a folder that 'vision train' wrote.")
-    path = folder / f"{name}.onnx" if folder and (folder / f"{name}.onnx").is_file() else WEIGHTS / f"{name}.onnx"
-    session: Any = open_session(path)
+    return folder / f"{name}.onnx" if folder and (folder / f"{name}.onnx").is_file() else WEIGHTS / f"{name}.onnx"
+
+
+@cache
+def open_network(name: str, folder: Path | None = None) -> tuple[Session, list[str]]:
+    """A network, and the names of its classes."""
+    path = network_file(name, folder)
+    session = open_session(path)
     facts = session.get_modelmeta().custom_metadata_map
     if facts.get("format") != FORMAT:
         raise CuegraphError(f"{path} has format {facts.get('format')}, not {FORMAT}. Run 'vision train' again.")

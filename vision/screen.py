@@ -12,9 +12,9 @@ from vision.appearance import thumbnail
 from vision.boxes import Box, Pixels
 from vision.cues import SURE, TOOLBOX, Sighting, Word
 from vision.detection import Detection, Detector
+from vision.menus import highlighted_row
 from vision.ocr import TextReader
 
-LEAST_HIGHLIGHT = 6  # grey levels between a highlighted row and the rest of its menu
 LEAST_CONFIDENCE = {"dialog": 0.25, "panel": 0.25, "menu": 0.5, "toolbox": 0.3}
 LAYERS = ("toolbox", "panel", "dialog", "menu")  # later ones lie over earlier ones
 MOST_THINGS = 16
@@ -192,26 +192,6 @@ def covers(thing: Detection, things: Sequence[Detection]) -> list[Box]:
             or (other.kind == thing.kind and other.box.area < thing.box.area and other.box.inside(thing.box) > 0.6)
         )
     ]
-
-
-def highlighted_row(grey: Pixels, box: Box, words: Sequence[Word], before: Word | None = None) -> Word | None:
-    """The leftmost text of the menu row whose background differs from the rest. `grey` is the menu, at any size."""
-    if len(words) < 2 or min(grey.shape) < 8:
-        return None
-    shrunk = grey.shape[0] / box.height
-    tones = np.median(grey[:, grey.shape[1] // 8 : -2 : 2], axis=1)
-    unusual = np.abs(tones - np.median(tones))
-
-    def contrast(word: Word) -> float:
-        rows = unusual[max(0, int((word.box.y - box.y) * shrunk)) : int((word.box.bottom - box.y) * shrunk) + 1]
-        return float(np.percentile(rows, 30)) if rows.size else 0.0
-
-    # A tooltip that opens over other rows may stand out more than the row that it is about.
-    if before and contrast(before) >= LEAST_HIGHLIGHT:
-        return before
-    lit = max(words, key=contrast)
-    row = [word for word in words if lit.box.y <= word.box.centre[1] <= lit.box.bottom and len(word.text) > 1]
-    return min(row, key=lambda word: word.box.x) if row and contrast(lit) >= LEAST_HIGHLIGHT else None
 
 
 def _title(box: Box, words: Sequence[Word]) -> str:

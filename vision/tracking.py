@@ -1,7 +1,7 @@
 """Following things through a recording, looking only at what changed."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,13 +11,13 @@ from vision.changes import Cells, Changes
 from vision.cues import Sighting
 from vision.detection import Detection
 from vision.frames import Frame
-from vision.screen import Eye, covers, highlighted_row
+from vision.menus import highlighted_row, with_choices
+from vision.screen import Eye, covers
+from vision.toolbox import ToolTracker
 
 PATIENCE = 1.0  # seconds to wait for a changing screen to settle
 ROUNDS = 5.0  # seconds between looks at what never settles
 MOST_WIDTH = 2560  # larger frames are halved before they are read
-TOGETHER = 0.35  # seconds within which menus count as closing at once
-FAINT = 6  # grey levels: in some themes a pressed button hardly stands out
 REMEMBERED = 24
 # In points:
 POINTER = 50  # no change that fits in this square is a new window
@@ -44,11 +44,10 @@ class Tracker:
         self._changes = Changes(self._size)
         self._open: list[Track] = []
         self._past: deque[Track] = deque(maxlen=REMEMBERED)
-        self._tool: Sighting | None = None
+        self._tools = ToolTracker(eye, self._changes)
         self._done: list[Sighting] = []
         self._looked: Pixels | None = None  # the screen at the last look
-        self._toolbox_seen: Pixels | None = None
-        self._looked_at = self._toolbox_seen_at = -1.0
+        self._looked_at = -1.0
         self._waiting_since: float | None = None
         self._previous: Frame | None = None
         self._unchecked = False
@@ -68,8 +67,8 @@ class Tracker:
     def finish(self, duration: float) -> list[Sighting]:
         if self._previous:
             self._step(self._previous, still=True)
-        last = [track.sighting for track in self._open] + ([self._tool] if self._tool else [])
-        sightings = _with_choices(self._done + [replace(each, end=duration, chosen_at=None) for each in last])
+        last = [replace(track.sighting, end=duration, chosen_at=None) for track in self._open]
+        sightings = with_choices([*self._done, *last, *self._tools.finish(duration)])
         lasting = (sighting.scaled(self._factor) for sighting in sightings if sighting.end > sighting.begin)
         return sorted(lasting, key=lambda sighting: (sighting.begin, sighting.kind, sighting.box))
 
@@ -166,10 +165,7 @@ class Tracker:
         return bool(covered < 0.75 and changed < 0.1 and not self._wiped(track, cells))
 
     def _changed(self, track: Track, over: Sequence[Box] = ()) -> Cells:
-        cells = self._changes.differing(track.grey)
-        for cover in over:
-            cells[self._changes.cells(cover.grow(8))] = False
-        return cells
+        return self._changes.outside(self._changes.differing(track.grey), over)
 
     def _begin(self, image: Pixels, thing: Detection, over: Sequence[Box], begin: float) -> None:
         for old in self._past:
@@ -236,36 +232,7 @@ class Tracker:
         return False
 
     def _glance_at_toolbox(self, frame: Frame, moving: Cells) -> None:
-        """A tool stays in use while its button is covered."""
-        toolboxes = [track.thing for track in self._open if track.thing.kind == "toolbox"]
-        if not toolboxes:
-            if self._tool and not self._open:
-                self._change_tool(None, frame.time)
-            return
-        toolbox = max(toolboxes, key=lambda thing: thing.confidence)
-        cells = self._changes.cells(toolbox.box)
-        over = covers(toolbox, [track.thing for track in self._open])
-        if moving[cells].any() or (self._tool and any(self._tool.box.inside(cover) > 0.1 for cover in over)):
-            return
-        seen, first = self._toolbox_seen, self._toolbox_seen_at < 0
-        changed = np.ones_like(moving) if seen is None else self._changes.differing(seen, FAINT)
-        for cover in over:
-            changed[self._changes.cells(cover.grow(8))] = False
-        if not changed[cells].any():
-            return
-        buttons, held = self._eye.buttons(frame.pixels(self._size), toolbox.box), self._tool
-        # While the pressed button looks the same, it is still pressed, whatever lights up under the pointer.
-        untouched = held and not changed[self._changes.cells(held.box)].any()
-        if not (held and untouched and any(button.box.iou(held.box) > 0.5 for button in buttons)):
-            for button in (buttons or ([held] if held else []))[:1]:
-                when = 0.0 if first else self._changes.when(button.box, self._toolbox_seen_at)
-                self._change_tool(buttons[0] if buttons else None, when)
-        self._toolbox_seen, self._toolbox_seen_at = self._changes.grey, frame.time
-
-    def _change_tool(self, tool: Sighting | None, when: float) -> None:
-        if self._tool:
-            self._done.append(replace(self._tool, end=when))
-        self._tool = tool and replace(tool, begin=when)
+        self._tools.glance([track.thing for track in self._open], lambda: frame.pixels(self._size), moving)
 
     def _follow_highlights(self, now: float) -> None:
         for track in (track for track in self._open if track.thing.kind == "menu"):
@@ -280,17 +247,3 @@ class Tracker:
 
 def _same_place(one: Detection, other: Detection) -> bool:
     return one.kind == other.kind and one.box.iou(other.box) > 0.7
-
-
-def _with_choices(sightings: Sequence[Sighting]) -> Iterator[Sighting]:
-    """Where all open menus closed together, the row that the pointer reached last was chosen, and no other."""
-    menus = [each for each in sightings if each.kind == "menu" and each.end - each.begin > TOGETHER / 2]
-    for sighting in sightings:
-        if sighting.chosen_at is not None:
-            others = [menu for menu in menus if menu.begin <= sighting.end < menu.end + TOGETHER]
-            stays = any(menu.end > sighting.end + TOGETHER and menu.confidence > 0.7 for menu in others)
-            if stays or any(
-                (menu.chosen_at or 0, menu.begin) > (sighting.chosen_at, sighting.begin) for menu in others
-            ):
-                sighting = replace(sighting, chosen_at=None)
-        yield sighting

@@ -1,14 +1,16 @@
 """Recordings with ground truth, for evaluation and for training on real frames."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from kg.errors import CuegraphError
 from kg.files import read_text
+from kg.pack import app_id
 from vision.boxes import Box
 from vision.cues import KINDS, Cue
+from vision.formats import VIDEO_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -22,9 +24,23 @@ class Recording:
         return [cue for cue in self.cues if cue.begin <= t < cue.end]
 
 
-def read_recordings(videos: Iterable[Path], folder: Path | None = None) -> list[Recording]:
-    """Each video's truth is the .json file of the same stem, beside it or in `folder`."""
+def read_recordings(paths: Sequence[Path], folder: Path | None = None) -> list[Recording]:
+    """Of videos, and folders of them. Each one's truth is the .json file of the same stem, beside it or in `folder`."""
+    videos = []
+    for path in paths:
+        videos += sorted(p for p in path.iterdir() if p.suffix.lower() in VIDEO_SUFFIXES) if path.is_dir() else [path]
+    if not videos:
+        raise CuegraphError(f"There is no video ({', '.join(VIDEO_SUFFIXES)}) in {', '.join(map(str, paths))}.")
     return [_read(video, (folder or video.parent) / f"{video.stem}.json") for video in videos]
+
+
+def of_one_app(recordings: Sequence[Recording], app: str | None) -> tuple[str, list[Recording]]:
+    """The named app, or the only one, and its recordings."""
+    apps = sorted({recording.app for recording in recordings})
+    if len(apps) > 1 if app is None else app_id(app) not in apps:
+        raise CuegraphError(f"The recordings are of {' and '.join(apps)}. Choose one with --app.")
+    app = app_id(app or apps[0])
+    return app, [recording for recording in recordings if recording.app == app]
 
 
 def _read(video: Path, path: Path) -> Recording:
@@ -41,8 +57,8 @@ def _read(video: Path, path: Path) -> Recording:
             cues.append(Cue(entry["type"], entry["name"], "", begin, end, box, 1.0))
             if entry.get("chosen"):
                 cues.append(Cue("menu", entry["chosen"], "", begin, end, None, 1.0, chosen=True))
-        return Recording(video, str(data["app"]), float(data["duration"]), tuple(cues))
-    except (ValueError, KeyError, TypeError) as error:
+        return Recording(video, app_id(str(data["app"])), float(data["duration"]), tuple(cues))
+    except (ValueError, KeyError, TypeError, OverflowError) as error:
         raise CuegraphError(
-            f"{path} is not ground truth ({error!r}). It needs app, duration and cues: see docs/vision.md."
+            f"{path} is not ground truth ({error!r}). It needs app, duration and cues: see docs/recordings.md."
         ) from error

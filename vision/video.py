@@ -1,15 +1,19 @@
 """Watching a recording."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from kg.progress import track
 from vision.cues import Sighting
-from vision.frames import probe, sample
+from vision.frames import Frame, probe, sample
 from vision.screen import Eye
 from vision.tracking import Tracker
 
 STEP = 0.1  # seconds between frames while a menu is open; twice that otherwise
+PIXELS_AHEAD = 40_000_000  # twenty frames of 1080p
+MOST_AHEAD = 30
 
 
 def watch(path: Path, progress: Callable[[float], None] | None = None, weights: Path | None = None) -> list[Sighting]:
@@ -19,7 +23,7 @@ def watch(path: Path, progress: Callable[[float], None] | None = None, weights: 
     """
     info = probe(path)
     tracker = Tracker(Eye(weights), (info.width, info.height))
-    frames = sample(path, STEP)
+    frames = _ahead(sample(path, STEP), min(MOST_AHEAD, PIXELS_AHEAD // (info.width * info.height)))
     if progress is None:
         frames = iter(track(frames, f"Watching {path.name}", round(info.duration / STEP)))
     fed_at, skipped = -1.0, None
@@ -35,3 +39,12 @@ def watch(path: Path, progress: Callable[[float], None] | None = None, weights: 
     if skipped:
         tracker.feed(skipped)
     return tracker.finish(info.duration)
+
+
+def _ahead(frames: Iterator[Frame], count: int) -> Iterator[Frame]:
+    """Decoding goes on in another thread while the networks run."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = deque(thread.submit(next, frames, None) for _ in range(count + 1))
+        while frame := coming.popleft().result():
+            coming.append(thread.submit(next, frames, None))
+            yield frame

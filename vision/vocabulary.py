@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -24,6 +25,7 @@ LOOK_ALIKES = str.maketrans("i1|0", "lllo")
 HALF_CONVINCING = 2.5  # captions, each of one concept alone
 
 
+@lru_cache(maxsize=20_000)
 def fold(text: str) -> str:
     """Drop what OCR gets wrong and people leave out: case, accents, spaces, punctuation, l against I."""
     plain = unicodedata.normalize("NFKD", text.casefold()).replace("&", "and").replace("colour", "color")
@@ -39,11 +41,11 @@ class Phrases:
 
     def __init__(self, entries: Iterable[tuple[str, str, float]]) -> None:
         self.concepts: dict[str, dict[str, float]] = defaultdict(dict)
-        self._acronyms: dict[str, list[str]] = {}
+        self._spellings: dict[str, str] = {}
         for phrase, name, weight in entries:
             if key := fold(phrase):
                 self.concepts[key][name] = max(weight, self.concepts[key].get(name, 0))
-                self._acronyms[key] = [fold(word) for word in phrase.split() if len(word) < 4 or word.isupper()]
+                self._spellings[key] = phrase
         self._keys = list(self.concepts)
 
     def find(self, text: str) -> dict[str, float]:
@@ -54,7 +56,7 @@ class Phrases:
         near = process.extract(key, self._keys, scorer=Levenshtein.distance, score_cutoff=_slips(len(key)), limit=5)
         for other, slips, _ in near:
             # One letter is all the difference between "Export as PNG" and "Export as PNM".
-            if all(word in key for word in self._acronyms[other]):
+            if all(fold(word) in key for word in self._spellings[other].split() if len(word) < 4 or word.isupper()):
                 for name, weight in self.concepts[other].items():
                     found[name] = max(found.get(name, 0), weight - 0.06 * slips)
         return found

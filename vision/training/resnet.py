@@ -34,6 +34,10 @@ Example = tuple[str, Image.Image, int]  # kind, picture, pixels of context
 Classes = dict[str, list[Example]]  # by "family:name"
 
 
+class TooFewImages(CuegraphError):
+    """There are not two things to tell apart."""
+
+
 class ResNet(nn.Module):
     def __init__(self, classes: int) -> None:
         super().__init__()
@@ -55,7 +59,7 @@ def train_tools(catalog: Catalog, images: Mapping[str, Sequence[bytes]], out: Pa
     """The paper's classifier: it knows one app's tools, and must be trained again when they change."""
     classes = _pack_classes(catalog, images, "tool")
     if len(classes) < 2:
-        raise CuegraphError(f"Fewer than two of {catalog.app}'s tools have an example image. Add some to its pack.")
+        raise TooFewImages(f"Fewer than two of {catalog.app}'s tools have an example image. Add some to its pack.")
     model, steps = _train(classes, schedule)
     export(model, (SIDE, SIDE), [name.partition(":")[2] for name in classes], out / "tools.onnx")
     return steps
@@ -76,7 +80,7 @@ def train_appearance(
             around = box.grow(CONTEXT)
             classes[name].append((kind, screen.crop((around.x, around.y, around.right, around.bottom)), CONTEXT))
     if len(classes) < 2:
-        raise CuegraphError(f"{catalog.app} has no images of tools or panels. Add some, or give --looks.")
+        raise TooFewImages(f"{catalog.app} has no images of tools or panels. Add some, or give --looks.")
     model, steps = _train(dict(classes), schedule)
     model.classify = False
     export(model, (SIDE, SIDE), [], out / "appearance.onnx")

@@ -22,6 +22,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from kg.errors import CuegraphError
+from kg.files import read_bytes
 from vision.boxes import Box
 from vision.detection import CLASSES, FRAME, PADDING
 from vision.training.fitting import DEVICE, Schedule, as_input, export, fit, half_precision
@@ -107,7 +108,7 @@ def _load(examples: list[tuple[Path, list[Region]]], rng: random.Random) -> Batc
     images = torch.empty((len(examples), FRAME[1], FRAME[0], 3), dtype=torch.uint8, pin_memory=DEVICE.type == "cuda")
     rows = []
     for number, (path, regions) in enumerate(examples):
-        image = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
+        image = cv2.imdecode(np.frombuffer(read_bytes(path) or b"0", np.uint8), cv2.IMREAD_COLOR_RGB)
         if image is None or image.shape[:2] != FRAME[::-1]:
             raise CuegraphError(f"{path} is not a {FRAME[0]}x{FRAME[1]} JPEG. Run 'vision synth' again.")
         x, y = (rng.randint(-JITTER, JITTER), rng.randint(-JITTER, JITTER)) if rng.random() < 0.6 else (0, 0)

@@ -1,0 +1,46 @@
+"""Which row of a menu is highlighted, and which was chosen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.boxes import Box, Pixels
+from vision.cues import Sighting, Word
+from vision.spans import Spans
+
+LEAST_HIGHLIGHT = 6  # grey levels between a highlighted row and the rest of its menu
+TOGETHER = 0.35  # seconds within which menus count as closing at once
+
+
+def highlighted_row(grey: Pixels, box: Box, words: Sequence[Word], before: Word | None = None) -> Word | None:
+    """The leftmost text of the menu row whose background differs from the rest. `grey` is the menu, at any size."""
+    if len(words) < 2 or min(grey.shape) < 8:
+        return None
+    shrunk = grey.shape[0] / box.height
+    tones = np.median(grey[:, grey.shape[1] // 8 : -2 : 2], axis=1)
+    unusual = np.abs(tones - np.median(tones))
+
+    def contrast(word: Word) -> float:
+        rows = unusual[max(0, int((word.box.y - box.y) * shrunk)) : int((word.box.bottom - box.y) * shrunk) + 1]
+        return float(np.percentile(rows, 30)) if rows.size else 0.0
+
+    # A tooltip that opens over other rows may stand out more than the row that it is about.
+    if before and contrast(before) >= LEAST_HIGHLIGHT:
+        return before
+    lit = max(words, key=contrast)
+    row = [word for word in words if lit.box.y <= word.box.centre[1] <= lit.box.bottom and len(word.text) > 1]
+    return min(row, key=lambda word: word.box.x) if row and contrast(lit) >= LEAST_HIGHLIGHT else None
+
+
+def with_choices(sightings: Sequence[Sighting]) -> Iterator[Sighting]:
+    """Where all open menus closed together, the row that the pointer reached last was chosen, and no other."""
+    menus = Spans(each for each in sightings if each.kind == "menu" and each.end - each.begin > TOGETHER / 2)
+    for sighting in sightings:
+        if sighting.chosen_at is not None:
+            others = menus.touching(sighting.end - TOGETHER, sighting.end)
+            stays = any(menu.end > sighting.end + TOGETHER and menu.confidence > 0.7 for menu in others)
+            later = any((menu.chosen_at or 0, menu.begin) > (sighting.chosen_at, sighting.begin) for menu in others)
+            if stays or later:
+                sighting = replace(sighting, chosen_at=None)
+        yield sighting
