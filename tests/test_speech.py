@@ -46,6 +46,19 @@ def test_speech_becomes_timed_sentences(sketch, narrated):
 
 
 @needs_whisper
+def test_a_long_sound_is_heard_in_pieces_with_the_same_times(sketch, narrated, monkeypatch):
+    path, truth = narrated
+    whole = tracks.sound(path, 30)
+    monkeypatch.setattr(tracks, "PIECE_SECONDS", round(5.5 + truth[0].end))
+    starts = [start for start, _ in tracks.sound_pieces(path, 30)]
+    assert truth[0].end - 0.2 < starts[1] - 5 < truth[1].begin + 0.2, "the cut must fall between the sentences"
+    assert np.array_equal(tracks.sound(path, 30), whole) and len(whole) == 30 * tracks.SAMPLE_RATE + 1
+    add(sketch, path, model=TINY)
+    heard = load_video(sketch, "talk").sentences
+    assert (heard[0].begin - 5, heard[-1].end - 5) == pytest.approx((truth[0].begin, truth[-1].end), abs=0.8)
+
+
+@needs_whisper
 @pytest.mark.parametrize("loudness", [0, 0.2])
 def test_silence_and_noise_give_no_sentences(sketch, tmp_path, loudness):
     noise = np.random.default_rng(0).normal(0, loudness, 8 * tracks.SAMPLE_RATE)
@@ -56,6 +69,7 @@ def test_silence_and_noise_give_no_sentences(sketch, tmp_path, loudness):
 @needs_whisper
 def test_a_named_model_that_is_not_there_fails_the_video(sketch, narrated, tmp_path):
     assert "no such folder" in add(sketch, narrated[0], model=str(tmp_path / "nothing")).error
+    assert "small.en" in add(sketch, narrated[0], model="smal").error
 
 
 def test_without_the_extra_a_video_is_added_and_the_user_told(sketch, narrated, monkeypatch):

@@ -139,8 +139,11 @@ def _listen(
         return [], transcribed(Transcript.PENDING)
     model = job.options.model or speech.DEFAULT_MODEL
     catalog = load_catalog(graph, origin.app) if origin.app in list_apps(graph) else Catalog(origin.app, [])
+    pieces = tracks.sound_pieces(job.path, duration)
     try:
-        captions = speech.transcribe(tracks.sound(job.path, duration), catalog, model, job.options.language, progress)
+        captions = speech.transcribe_pieces(
+            pieces, catalog, model, job.options.language, lambda t: progress(t / duration)
+        )
     except speech.Unavailable as error:
         if job.options.model:
             raise
@@ -159,8 +162,9 @@ def _look(graph: Graph, job: Job, origin: Origin, progress: Progress) -> tuple[l
     if not job.watch:
         return load_sightings(graph, [origin.id]).get(origin.id, []) if origin.screen else [], origin
     watched = replace(origin, screen=WATCHED, demo=False)
-    copies = [each.id for each in load_origins(graph).values() if each.checksum == origin.checksum and each.screen]
-    if not job.options.force and (seen := load_sightings(graph, copies[:1])):
+    others = () if job.options.force else load_origins(graph).values()
+    copies = [each.id for each in others if each.checksum == origin.checksum and each.screen]
+    if copies and (seen := load_sightings(graph, copies[:1])):
         return seen[copies[0]], watched
     from vision.video import watch
 

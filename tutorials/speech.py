@@ -1,7 +1,7 @@
 """Transcribing speech on this machine with Whisper. faster-whisper's objects stay in this module."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.util import find_spec
 from itertools import chain, zip_longest
@@ -27,13 +27,20 @@ def installed() -> bool:
 
 
 def transcribe(
-    samples: NDArray[np.float32],
+    samples: NDArray[np.float32], catalog: Catalog, model: str = DEFAULT_MODEL, language: str | None = None
+) -> list[Caption]:
+    """One caption for each word of 16 kHz mono sound."""
+    return transcribe_pieces([(0.0, samples)], catalog, model, language)
+
+
+def transcribe_pieces(
+    pieces: Iterable[tuple[float, NDArray[np.float32]]],
     catalog: Catalog,
     model: str = DEFAULT_MODEL,
     language: str | None = None,
     progress: Callable[[float], None] = lambda _: None,
 ) -> list[Caption]:
-    """One caption for each word of 16 kHz mono sound. `progress` is given the share that is done."""
+    """The same for a long sound, as pieces with their times. `progress` is given the time that has been reached."""
     try:
         require_extra("speech", "faster_whisper")
     except CuegraphError as error:
@@ -41,33 +48,23 @@ def transcribe(
     import kg.onnx  # noqa: F401  (the voice detector runs on onnxruntime)
 
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from faster_whisper import BatchedInferencePipeline
     from faster_whisper.vad import get_speech_timestamps
 
-    # Whisper makes words up for silence and noise, so it hears only what a voice detector lets through.
-    if not get_speech_timestamps(samples):
-        return []
-    whisper = _load(model)
-    if isinstance(whisper, str):
-        raise Unavailable(whisper)
-    if language and language not in whisper.supported_languages:
-        raise CuegraphError(
-            f"{model} knows no language {language!r}. Use one of: {' '.join(whisper.supported_languages)}"
-        )
-    # This pipeline cuts the sound at pauses. With its own sliding window, Whisper skips passages when it has hints,
-    # and fills the last window with the hints themselves.
-    segments, heard = BatchedInferencePipeline(whisper).transcribe(
-        samples, language=language, hotwords=hints(catalog) or None, word_timestamps=True, batch_size=1
-    )
     words: list[Caption] = []
-    for segment in segments:
-        progress(segment.end / heard.duration)
-        for word in segment.words:
+    # Whisper makes words up for silence and noise, so it hears only what a voice detector lets through.
+    for start, samples in (piece for piece in pieces if get_speech_timestamps(piece[1])):
+        segments, heard = _pipeline(model, language).transcribe(
+            samples, language=language, hotwords=hints(catalog) or None, word_timestamps=True, batch_size=1
+        )
+        language = heard.language
+        for word in (word for segment in segments for word in segment.words):
+            begin, end = start + float(word.start), start + float(word.end)
+            progress(end)
             # Parts such as the "-click" of "right-click" come as words with no space before them.
             if words and not word.word.startswith(" ") and not words[-1].text.endswith("。"):
-                words[-1] = Caption(words[-1].begin, float(word.end), words[-1].text + word.word)
+                words[-1] = Caption(words[-1].begin, end, words[-1].text + word.word)
             else:
-                words.append(Caption(float(word.start), float(word.end), word.word))
+                words.append(Caption(begin, end, word.word))
     return spoken(words)
 
 
@@ -83,6 +80,20 @@ def hints(catalog: Catalog) -> str:
         if len(text) + len(name) < MAX_HINT_LETTERS:
             text += f"{name}, "
     return text and f"This is a tutorial for {catalog.app.title()}. It uses {text[:-2]}."
+
+
+def _pipeline(model: str, language: str | None) -> Any:
+    from faster_whisper import BatchedInferencePipeline
+
+    whisper = _load(model)
+    if isinstance(whisper, str):
+        raise Unavailable(whisper)
+    if language and language not in whisper.supported_languages:
+        known = " ".join(whisper.supported_languages)
+        raise CuegraphError(f"{model} knows no language {language!r}. Use one of: {known}")
+    # This pipeline cuts the sound at pauses. With its own sliding window, Whisper skips passages when it has hints,
+    # and fills the last window with the hints themselves.
+    return BatchedInferencePipeline(whisper)
 
 
 @cache

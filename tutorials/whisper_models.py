@@ -6,21 +6,24 @@ Transformers, so their arrays are copied into its model specification here.
 
 import hashlib
 import json
-import os
 import shutil
-import tempfile
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from kg.errors import CuegraphError
+from kg.files import scratch_beside
+from kg.hub import download
 from kg.progress import log
 from kg.settings import download_folder
 
 CHECKPOINT = "model.safetensors"
+CONVERTED = "model.bin"
 BESIDE = ("tokenizer.json", "preprocessor_config.json")
-FILES = [CHECKPOINT, *BESIDE, "config.json", "generation_config.json", "model.bin", "vocabulary.*"]
+CONVERTED_MAY_HAVE = ("vocabulary.txt", "vocabulary.json", "preprocessor_config.json")
 Weights = dict[str, Any]
 
 
@@ -31,10 +34,10 @@ def model_folder(model: str) -> Path:
         if folder.is_absolute() or model.startswith("."):
             raise CuegraphError("there is no such folder")
         folder = _fetch(model)
-    if (folder / "model.bin").is_file():
+    if (folder / CONVERTED).is_file():
         return folder
     if not (folder / CHECKPOINT).is_file():
-        raise CuegraphError(f"it holds neither model.bin nor {CHECKPOINT}")
+        raise CuegraphError(f"it holds neither {CONVERTED} nor {CHECKPOINT}")
     from filelock import FileLock
 
     checkpoint = (folder / CHECKPOINT).resolve()
@@ -44,30 +47,32 @@ def model_folder(model: str) -> Path:
     with FileLock(converted.with_suffix(".lock")):
         if not converted.is_dir():
             log.info("Preparing %s, once", model)
-            with tempfile.TemporaryDirectory(dir=converted.parent) as scratch:
-                _convert(folder, Path(scratch, key))
-                Path(scratch, key).rename(converted)
+            with scratch_beside(converted) as scratch:
+                _convert(folder, scratch)
+                scratch.rename(converted)
     return converted
 
 
 def _fetch(name: str) -> Path:
-    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    from faster_whisper import download_model
-    from huggingface_hub import snapshot_download
+    from faster_whisper.utils import _MODELS as repositories
 
-    def fetch(offline: bool) -> Path:
-        if "/" not in name:
-            return Path(download_model(name, local_files_only=offline, use_auth_token=False))
-        return Path(snapshot_download(name, allow_patterns=FILES, local_files_only=offline, token=False))
-
-    try:
-        held = {path.name for path in fetch(offline=True).iterdir()}
-        if {"config.json", "tokenizer.json"} <= held and held & {CHECKPOINT, "model.bin"}:
-            return fetch(offline=True)
-    except OSError:
-        pass
-    log.info("Fetching the speech model %s", name)
-    return fetch(offline=False)
+    if "/" not in name and name not in repositories:
+        raise CuegraphError(f"it is no folder, no repository and none of {', '.join(repositories)}")
+    fetch = partial(download, repositories.get(name, name), remedy="")
+    config = fetch("config.json")
+    # The weights are fetched last, so a folder that has them is whole and the Hub need not be asked.
+    if any(config.with_name(weights).is_file() for weights in (CHECKPOINT, CONVERTED)):
+        return config.parent
+    files = [*BESIDE, "generation_config.json", CHECKPOINT]
+    if "suppress_ids" in json.loads(config.read_bytes()):  # only CTranslate2's configuration has these
+        for file in CONVERTED_MAY_HAVE:
+            with suppress(CuegraphError):
+                fetch(file)
+        vocabulary = next(config.parent.glob("vocabulary.*"), Path("vocabulary.txt"))
+        files = [vocabulary.name, "tokenizer.json", CONVERTED]
+    for file in files:
+        fetch(file)
+    return config.parent
 
 
 def _convert(source: Path, target: Path) -> None:
