@@ -4,16 +4,19 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 
 import psutil
 import pytest
-from conftest import ROOT
+from conftest import ROOT, own_driver
 from films import LINES, film, parsed
+from processes import finish, start, wait_until
 
+from kg.server import LocalServer
 from tutorials.adding import add_videos
+from tutorials.origins import load_origins
 from tutorials.planning import Options
 from tutorials.store import find_videos, list_videos
 
@@ -27,13 +30,6 @@ def folder(tmp_path):
     return tmp_path / "films"
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def whole_videos(graph):
     videos = find_videos(graph, [row["id"] for row in list_videos(graph)], vectors=True).values()
     assert all(len(video.sentences) == len(video.vectors) == len(LINES) and video.width for video in videos)
@@ -43,7 +39,7 @@ def whole_videos(graph):
 def add_and_interfere(graph, folder, interfere, **where):
     with ThreadPoolExecutor(1) as thread:
         adding = thread.submit(add_videos, graph, [folder], "sketch", Options(screen=False), **where)
-        wait_for(lambda: list_videos(graph) or adding.done())
+        wait_until(lambda: list_videos(graph) or adding.done())
         interfere()
         assert len(list_videos(graph)) < COUNT
         return sorted(outcome.status for outcome in adding.result())
@@ -84,10 +80,64 @@ def test_an_interrupted_run_leaves_whole_videos_and_goes_on(sketch, folder, cueg
     listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     options = {"stderr": subprocess.PIPE, "start_new_session": True, "text": True, "preexec_fn": listen}
     with subprocess.Popen(command, **options) as process:
-        wait_for(lambda: list_videos(sketch))
+        wait_until(lambda: list_videos(sketch))
         os.killpg(process.pid, getattr(signal, sent))
         messages = process.communicate()[1]
     assert "Traceback" not in messages and (sent == "SIGKILL" or "leaked" not in messages)
     assert process.returncode and whole_videos(sketch) < COUNT
     assert {each["status"] for each in parsed(cuegraph(*arguments))} == {"added", "unchanged"}
     assert whole_videos(sketch) == COUNT
+
+
+@contextmanager
+def locked(graph, label):
+    """Writers of these nodes wait meanwhile, so that a fault comes at a known moment."""
+    with own_driver(graph.login) as driver, driver.session() as session:
+        session.begin_transaction().run(f"MATCH (n:{label}) SET n.held = true").consume()
+        yield
+
+
+def wait_for_writers(raw, count):
+    blocked = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
+    wait_until(lambda: len(raw(blocked)) == count)
+
+
+def test_neo4j_killed_between_videos_loses_none(sketch, tmp_path, raw, cuegraph, monkeypatch):
+    def add(folder, *more):
+        return "video", "add", tmp_path / folder, "--no-screen", *more
+
+    for shade, name in enumerate(["remote/a", "remote/b", "remote/c", "local/d", "local/e", "local/f"]):
+        film(tmp_path / f"{name}.mp4", LINES, shade=20 * shade)
+    cuegraph(*add("remote/b.mp4"))
+    with locked(sketch, "Video"):
+        with monkeypatch.context() as patch:
+            patch.setenv("NEO4J_URI", uri := sketch.login.uri)
+            patch.setenv("NEO4J_PASSWORD", sketch.login.password)
+            remote = start(*add("remote", "--force"))
+        wait_for_writers(raw, 1)  # it has written a, and is in the middle of b
+        local = start(*add("local", "--workers=2"))
+        wait_for_writers(raw, 3)
+        psutil.Process(LocalServer(sketch.settings.home).status().pid).kill()
+        # The home's own server is started again. Another is not Cuegraph's to start.
+        assert "3 added" in finish(local)
+        assert f"Cannot reach Neo4j at {uri}" in finish(remote, fails=True)
+    assert whole_videos(sketch) == 5
+    assert [each["status"] for each in parsed(cuegraph(*add("remote", "--json")))] == ["unchanged"] * 2 + ["added"]
+    assert whole_videos(sketch) == 6
+
+
+def test_commands_at_once_add_each_video_once_and_overwrite_none(sketch, tmp_path, raw, cuegraph):
+    names = ["one/same", "one/intro", "two/intro"]
+    same, *intros = (film(tmp_path / f"{name}.mp4", LINES, shade=50 * n) for n, name in enumerate(names))
+    commands = [("video", "add", same, intro, "--no-screen") for intro in intros]
+    with locked(sketch, "App"):
+        processes = [start(*command) for command in commands]
+        wait_for_writers(raw, 2)
+    results = [(process.communicate()[1], process.returncode) for process in processes]
+    (_, won), (message, lost) = sorted(results)
+    assert (won, lost) == (0, 1) and "Another command has just written the video 'intro'" in message
+    assert whole_videos(sketch) == 2
+    for command in commands:
+        cuegraph(*command)
+    assert whole_videos(sketch) == 3 and len(raw("MATCH (s:Sentence) RETURN s.index")) == 3 * len(LINES)
+    assert {each.path for each in load_origins(sketch).values()} == {str(path) for path in (same, *intros)}

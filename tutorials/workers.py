@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from queue import SimpleQueue
 from threading import Event, RLock, Thread
@@ -59,16 +59,15 @@ def run_jobs(graph: Graph, jobs: Sequence[Job], workers: int = 1, scheduler: str
         advance(job, 1)
         finished += job.origin.size
 
-    # With the login, a worker reaches this very server and never starts one of its own.
-    settings = Settings(graph.settings.home, graph.login)
     with bar:
         if scheduler:
-            _on_cluster(settings, jobs, scheduler, done)
+            # With the login, a worker on another machine reaches this very server and never starts one of its own.
+            _on_cluster(Settings(graph.settings.home, graph.login), jobs, scheduler, done)
         elif min(workers, len(jobs)) > 1:
-            _in_processes(settings, jobs, min(workers, len(jobs)), done)
+            _in_processes(graph.settings, jobs, min(workers, len(jobs)), done)
         else:
             for job in jobs:
-                done(job, attempt(graph, job, lambda share, job=job: advance(job, share)))  # type: ignore[misc]
+                done(job, attempt(graph, job, partial(advance, job)))
     return outcomes
 
 
