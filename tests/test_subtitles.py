@@ -1,7 +1,9 @@
 import json
+import subprocess
+import sys
 
 import pytest
-from conftest import shared_data
+from conftest import ROOT, shared_data
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -101,6 +103,14 @@ def test_sentences_cross_cues_and_split_them():
     assert [first[2], second[2], third[2]] == ["Press B.", "Now choose Save As... PNG, e.g. at 2.5 px.", "Done!"]
     assert 0 == first[0] < first[1] < second[0] < 2 < second[1] < third[0] < third[1] == 4
     assert [text for *_, text in timed([Caption(0, 4, "打开图层。然后保存。")])] == ["打开图层。", "然后保存。"]
+
+
+def test_splitting_sentences_neither_loads_torch_nor_keeps_it_hidden():
+    program = (
+        "import sys; from tutorials.sentences import Caption, regroup;"
+        "print(len(regroup([Caption(0, 4, 'Pick it. Then paint.')])), 'torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split() == ["2", "False"]
 
 
 def test_a_cue_that_is_one_sentence_keeps_its_times():
