@@ -1,6 +1,7 @@
 """What viewers teach the library: corrected answers, and questions that got none."""
 
 import hashlib
+import unicodedata
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -27,7 +28,8 @@ def correct(graph: Graph, video: str, t: float | str, question: str, answer: str
         answer: a concept's name, label or alias; None where the right reply is "I don't know".
         follows: the question asked just before, if this one follows it up.
     """
-    seconds, text = parse_time(t), question.strip()
+    # As a question is normalised when it is asked, or one with accents would never match.
+    seconds, text = parse_time(t), unicodedata.normalize("NFC", question.strip())
     if not words(text) or max(len(text), len(follows)) > MAX_QUESTION_LENGTH:
         raise CuegraphError(
             f"Cannot store the question {text[:40]!r}. Give words, up to {MAX_QUESTION_LENGTH:,} characters."

@@ -1,5 +1,6 @@
 """Finding moments across the library: what each source finds is added up where it coincides."""
 
+import unicodedata
 from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
@@ -55,7 +56,7 @@ class _Place(NamedTuple):
 
 def search(graph: Graph, text: str, app: str | None = None, top: int = 10) -> list[Moment]:
     """The best moments, best first. `text` is plain text: nothing in it is query syntax."""
-    text = text.encode(errors="ignore").decode().strip()
+    text = unicodedata.normalize("NFC", text.encode(errors="ignore").decode().strip())
     if not text:
         raise CuegraphError('There is nothing to search for. Give some words, such as "layer mask".')
     if len(text) > MAX_LETTERS:

@@ -13,6 +13,7 @@ LINES = [
     (1, 4, "Open Hue/Saturation to warm it."),
     (20, 23, "Zoom in with Command++ first."),
     (40, 43, "Press Command and drag to move it."),
+    (52, 55, "Pick the B\u00e9zier pen."),
 ]
 
 
@@ -36,6 +37,7 @@ def test_each_source_finds_its_moment(videos):
         "transparency": ("7", 20, "concepts"),
         "Hue/Saturation": ("talk", 1, "speech"),
         "Command++": ("talk", 20, "speech"),
+        "Be\u0301zier": ("talk", 52, "speech"),
         "ctrl+s": ("7", 25, "speech"),
     }
     for text, (video, t, source) in expected.items():

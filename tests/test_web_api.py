@@ -81,10 +81,12 @@ def test_replies_are_as_the_reference_describes(client, library, tmp_path):
     assert "/api/ask" in client.get("/openapi.json").json()["paths"]
 
 
-def test_an_empty_filter_leaves_nothing_out(client):
+def test_an_empty_filter_leaves_nothing_out_and_a_wrong_one_is_refused(client):
     client.post("/api/corrections", json=ASKED | {"answer": "Drag"})
     for path in ("search?q=crop&app=", "videos?app=", "corrections?video="):
         assert client.get(f"/api/{path}").json(), path
+        assert refusal(client.get(f"/api/{path}skech"))[0] == 404
+    assert [each["id"] for each in client.get("/api/videos?app=Sketch").json()] == ["7"]
 
 
 def test_long_lists_are_bounded(client, library, tmp_path, monkeypatch):
@@ -196,6 +198,12 @@ def test_a_correction_holds_at_its_moment_and_is_trained_on(client, library):
     assert status == 400 and "'Brush Tool'" in message
     assert [client.delete(f"/api/corrections/7/{stored['number']}").status_code for _ in range(2)] == [204, 404]
     assert answer(client) == before
+
+
+def test_a_correction_holds_however_its_accents_are_typed(client):
+    asked = {"question": "Which cafe\u0301 tool is this?"}
+    client.post("/api/corrections", json=ASKED | asked | {"answer": "Drag"})
+    assert answer(client, **asked) == answer(client, question="Which caf\u00e9 tool is this?") == "Drag"
 
 
 def test_with_no_speech_a_correction_holds_for_two_seconds_and_the_newest_wins(client, library, tmp_path):

@@ -62,13 +62,13 @@ def moment(video: str, service: Served, t: str | None = None, sentence: int | No
 @router.get("/search", tags=["Asking"], response_model=list[schemas.Hit])
 def search_moments(q: str, service: Served, app: str | None = None, top: int = 10) -> Json:
     """Moments across the library, best first."""
-    return Json([hit.to_json() for hit in search(service.graph, q, app or None, top)])
+    return Json([hit.to_json() for hit in search(service.graph, q, service.app(app), top)])
 
 
 @router.get("/videos", tags=["Videos"], response_model=list[schemas.Listed])
 def videos(service: Served, app: str | None = None) -> Json:
     with_file = {each.id for each in load_origins(service.graph).values() if each.path and not each.missing}
-    return Json([row | {"has_file": row["id"] in with_file} for row in list_videos(service.graph, app or None)])
+    return Json([row | {"has_file": row["id"] in with_file} for row in list_videos(service.graph, service.app(app))])
 
 
 @router.get("/videos/{video}", tags=["Videos"], response_model=schemas.Video)
@@ -132,7 +132,7 @@ def concept(app: str, name: schemas.Name, service: Served, platform: schemas.Pla
 @router.get("/apps/{app}/image", tags=["Concepts"], **_bytes_of("image/*"))
 def image(app: str, name: str, service: Served) -> Response:
     """An example image, by the name that a concept's `images` gives. It comes from the graph, never from a path."""
-    rows = service.graph.read("image", app=app, name=name)
+    rows = service.graph.read("image", app=service.app(app), name=name)
     if not rows:
         raise NotFoundError(f"{app} has no image {name!r}. A concept's 'images' names those that it has.")
     data = bytes(rows[0]["data"])
@@ -155,7 +155,8 @@ def list_corrections(
     skip: Annotated[int, Query(ge=0)] = 0,
 ) -> Json:
     """Newest first."""
-    return Json(corrections.list_corrections(service.graph, video or None)[skip : skip + top])
+    found = corrections.list_corrections(service.graph, service.origin(video).id if video else None)
+    return Json(found[skip : skip + top])
 
 
 @router.delete("/corrections/{video}/{number}", tags=["Teaching"], status_code=204)

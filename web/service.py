@@ -9,6 +9,7 @@ from typing import Any
 from kg.concepts import Catalog
 from kg.errors import CuegraphError, suggestion
 from kg.graph import Graph, Record
+from kg.pack import app_id
 from kg.progress import log
 from qa.answering import Answerer
 from qa.catalogs import catalog_at
@@ -73,11 +74,19 @@ class Service:
             return found
         raise NotFoundError(str(unknown_video(self.graph, video)))
 
+    def app(self, name: str | None) -> str | None:
+        """The loaded app that a filter names, however it is capitalised. None for no filter."""
+        return self._loaded(name)["app"] if name else None
+
     def catalog(self, app: str) -> Catalog:
-        revisions = {row["app"]: row["revision"] for row in self.graph.read("apps")}
-        if app not in revisions:
-            raise NotFoundError(f"The app {app!r} is not loaded.{suggestion(app, revisions, 3)}")
-        return catalog_at(self.graph, app, revisions[app])
+        found = self._loaded(app)
+        return catalog_at(self.graph, found["app"], found["revision"])
+
+    def _loaded(self, name: str) -> Record:
+        apps = {row["app"]: row for row in self.graph.read("apps")}
+        if app_id(name) not in apps:
+            raise NotFoundError(f"The app {name!r} is not loaded.{suggestion(name, apps, 3)}")
+        return apps[app_id(name)]
 
     def _note(self, result: dict[str, Any]) -> None:
         try:

@@ -7,7 +7,7 @@ export function address(parts, query = {}) {
   return `/${parts.map(encodeURIComponent).join("/")}${String(values) && "?"}${values}`;
 }
 
-export const tenths = (t) => Math.round(t * 10) / 10;
+const tenths = (t) => Math.round(t * 10) / 10;
 // Rounded up, so that a link to the start of a sentence does not land in the one before.
 export const watchUrl = (video, t) => address(["watch", video], { t: t ? Math.ceil(t * 100 - 1e-6) / 100 : null });
 export const conceptUrl = (app, name) => address(["concept", app], { name });

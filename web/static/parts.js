@@ -16,7 +16,6 @@ export function clock(seconds) {
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share) => `${share * 100}%`;
 export const caption = (concept) => concept.label.split(" > ").at(-1);
-export const owners = (concept) => concept.label.split(" > ").slice(0, -1).join(" › ");
 export const shownAs = (concept) => concept.keys ?? concept.label.replaceAll(" > ", " › ");
 export const badge = (type) => h("span.badge", { "data-type": type }, type);
 
