@@ -27,6 +27,7 @@ GRAPH_FORMAT = 1
 REMEDIES = {
     "DatabaseNotFound": "Check NEO4J_DATABASE.",
     "OutOfMemory": "Nothing was changed. Load less at a time, or set NEO4J_URI to a server with more memory.",
+    "ConstraintValidationFailed": "Nothing was changed. If that constraint is not Cuegraph's, use another database.",
     "DatabaseError": "See the server's log, and check that its disk is not full.",
 }
 Record = dict[str, Any]
@@ -83,6 +84,14 @@ class Graph:
             neo4j.WRITE_ACCESS, lambda session: session.execute_write(lambda inner: work(Transaction(inner)))
         )
 
+    def require_room(self, count: int, limit: int, what: str, remedy: str) -> None:
+        """Refuse at once a transaction that would, after minutes of work, outgrow the local server's memory."""
+        if count > limit and not self.settings.remote:
+            raise CuegraphError(
+                f"This would write {count:,} {what} at once, and the local Neo4j has memory for {limit:,}. "
+                f"{remedy}, or set NEO4J_URI to a larger server. Nothing was changed."
+            )
+
     def _in_session(self, access: str, work: Callable[[neo4j.Session], Result]) -> Result:
         def attempt() -> Result:
             with self._driver.session(
@@ -135,6 +144,8 @@ class Graph:
                     login.uri,
                     auth=(login.username, login.password) if login.password else None,
                     connection_timeout=10,
+                    # For a port that accepts the connection and then says nothing.
+                    connection_acquisition_timeout=20,
                     max_transaction_retry_time=5,
                     notifications_min_severity="OFF",
                     telemetry_disabled=True,
@@ -180,8 +191,9 @@ class Graph:
                     "A node that this would delete has relationships that Cuegraph did not write. "
                     "Delete them in Neo4j first. Nothing was changed."
                 ) from error
+            cause = (error.message or "").rstrip(".")
             remedy = next((f" {text}" for code, text in REMEDIES.items() if code in (error.code or "")), "")
-            raise CuegraphError(f"Neo4j at {self.login.uri} reported: {error.message}{remedy}") from error
+            raise CuegraphError(f"Neo4j at {self.login.uri} reported: {cause}.{remedy}") from error
 
 
 def connect(settings: Settings | None = None) -> Graph:

@@ -92,7 +92,8 @@ def fetch(jars: list[Jar], repository: Path) -> list[Jar]:
 def _session() -> "Session":
     """Connections are kept open: setting one up for each jar costs ten times what the download does."""
     from requests import Session
-    from requests.adapters import HTTPAdapter, Retry
+    from requests.adapters import HTTPAdapter
+    from urllib3 import Retry
 
     session = Session()
     retries = Retry(3, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504))

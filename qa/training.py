@@ -5,8 +5,10 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from safetensors import SafetensorError
+
 from kg.embeddings import load_embeddings
-from kg.errors import require_extra
+from kg.errors import CuegraphError, require_extra
 from kg.graph import Graph
 from qa.generation.imagining import as_recognised, imagined_video
 from qa.generation.questions import QuestionMaker
@@ -32,6 +34,9 @@ def train_model(
     """Train on all but the held-out splits. The app's old model stays in place until the new one is whole."""
     require_extra("train", "torch", "torch_geometric", "onnx", "fasttext", "spacy")
     started = time.monotonic()
+    if output:
+        # A path that cannot be used is better found before the training than after it.
+        output.parent.mkdir(parents=True, exist_ok=True)
     library = Library.load(graph, app).training_part()
     catalog, labelled = library.catalog, library.examples()
     generated = []
@@ -57,7 +62,13 @@ def train_model(
     model.details["answers"] = sorted({each.answer for each in labelled if each.answer})
     model.details["videos"] = sorted({each.query.video.id for each in (*labelled, *generated)} & library.videos.keys())
     path = output or trained_model_path(graph.settings.home, catalog.app)
-    model.save(path)
+    try:
+        model.save(path)
+    except SafetensorError as error:
+        raise CuegraphError(
+            f"Cannot write {path} ({error}). If the disk is full, free some space and train again. "
+            "The earlier model, if any, is unchanged."
+        ) from error
     counts = {"labelled": len(labelled), "generated": len(generated), "seconds": round(time.monotonic() - started, 1)}
     return {"app": catalog.app, "model": model.details["kind"], "path": str(path)} | counts
 

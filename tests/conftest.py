@@ -4,6 +4,7 @@ import json
 import os
 import socket
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 
 import neo4j
@@ -69,6 +70,12 @@ def pstuts_video(video_id=7, questions=QUESTIONS):
     }
 
 
+def own_driver(login):
+    return neo4j.GraphDatabase.driver(
+        login.uri, auth=(login.username, login.password), notifications_min_severity="OFF", telemetry_disabled=True
+    )
+
+
 def shared_data(name):
     path = ROOT.parent / "shared" / "data" / name
     if not path.exists():
@@ -100,17 +107,22 @@ def session_graph():
 @pytest.fixture(scope="session")
 def raw(session_graph):
     """Runs any Cypher on the tests' server, as another program would."""
-    login = session_graph.login
-    with neo4j.GraphDatabase.driver(
-        login.uri, auth=(login.username, login.password), notifications_min_severity="OFF", telemetry_disabled=True
-    ) as driver:
-        yield lambda text, **values: [record.data() for record in driver.execute_query(text, values).records]
+    with ExitStack() as opened:
+        driver_for = cache(lambda login: opened.enter_context(own_driver(login)))
+
+        def run(text, **values):
+            # A test may have stopped the server, which comes back on other ports.
+            driver = driver_for(LocalServer(session_graph.settings.home).login())
+            return [record.data() for record in driver.execute_query(text, values).records]
+
+        yield run
 
 
 @pytest.fixture
 def graph(session_graph, raw):
     """An empty graph, and no trained models."""
     raw("MATCH (n) WHERE NOT n:CuegraphFormat DETACH DELETE n")
+    session_graph.read("apps")  # so that its login is that of the running server
     for model in session_graph.settings.home.glob("models/*.*"):
         model.unlink()
     return session_graph

@@ -15,9 +15,10 @@ import urllib.request
 import psutil
 import pytest
 from conftest import ROOT
+from processes import small_disk
 
 from kg import jars
-from kg.errors import CuegraphError
+from kg.errors import CuegraphError, explain
 from kg.graph import connect
 from kg.server import STANDARD_PORTS, LocalServer
 from kg.settings import Login, Settings
@@ -134,6 +135,17 @@ def test_a_jar_with_the_wrong_sum_is_refused_and_not_kept(mirror, tmp_path):
     with pytest.raises(CuegraphError, match=r"org\.example:part:1\.0.*SHA-256"):
         jars.fetch([mirror], tmp_path / "local")
     assert not mirror.path(tmp_path / "local").exists()
+
+
+def test_a_download_to_a_full_disk_says_so_and_leaves_nothing(mirror, tmp_path):
+    with small_disk(tmp_path / "disk", 1) as disk:
+        disk.fill()
+        with pytest.raises(OSError) as raised:
+            jars.fetch([mirror], disk.path)
+        assert f"{mirror.path(disk.path)}: the disk is full" in explain(raised.value)
+        assert not any(disk.files().values())
+        disk.free()
+        assert jars.fetch([mirror], disk.path) == [mirror]
 
 
 def test_only_browser_may_be_missing(mirror, tmp_path):

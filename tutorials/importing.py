@@ -1,6 +1,6 @@
 """Importing transcripts and labelled questions, all files or none."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -17,6 +17,9 @@ from tutorials.questions import load_questions, read_question_sheet, with_exact_
 from tutorials.video import Question, Video
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+MAX_SENTENCES_AT_ONCE = 30_000
+MAX_QUESTIONS_AT_ONCE = 50_000
+VIDEOS_PER_QUERY = 10
 QuestionSets = dict[tuple[str, str], list[Question]]
 
 
@@ -30,32 +33,51 @@ class Imported:
     changed_videos: int
 
 
+class _OvertakenError(CuegraphError):
+    """Another command changed what an import had read before it could write."""
+
+
 def import_files(graph: Graph, paths: Sequence[Path], app: str) -> Imported:
     """Import PsTuts JSON files and sheets of questions. What is already in the graph is left as it is."""
+    try:
+        return _import_once(graph, paths, app)
+    except _OvertakenError:
+        return _import_once(graph, paths, app)
+
+
+def _import_once(graph: Graph, paths: Sequence[Path], app: str) -> Imported:
     catalog = load_catalog(graph, app)
     videos, sets = _read_files(graph, paths, catalog)
-    stored = store.find_videos(graph, list(videos))
+    ids = list(videos.keys() | {video for video, _ in sets})
+    stored = store.find_videos(graph, ids)
     merged = [_merged(video, stored.get(video.id)) for video in videos.values()]
-    changed = store.with_vectors([video for video in merged if video != stored.get(video.id)])
+    changed = [video for video in merged if video != stored.get(video.id)]
+    remedy = "Import fewer videos at a time"
+    graph.require_room(sum(len(video.sentences) for video in changed), MAX_SENTENCES_AT_ONCE, "sentences", remedy)
+    graph.require_room(sum(map(len, sets.values())), MAX_QUESTIONS_AT_ONCE, "questions", remedy)
+    changed = store.with_vectors(changed)
 
     def write(transaction: Transaction) -> set[str]:
-        if transaction.write("app_lock", app=catalog.app)[0]["revision"] != catalog.revision:
-            raise CuegraphError(f"The pack of {catalog.app} changed during the import. Run the command again.")
+        revision = transaction.write("app_lock", app=catalog.app)[0]["revision"]
+        if revision != catalog.revision or store.find_videos(transaction, ids) != stored:
+            raise _OvertakenError(
+                f"Other commands changed {catalog.app} during the import, so nothing was imported. Run it again."
+            )
         if changed:
-            store.write_videos(transaction, changed, MentionLinker(catalog))
-        before = _by_video_and_split(load_questions(transaction, list({video for video, _ in sets})))
+            linker = MentionLinker(catalog)
+            # Neo4j holds a query's parameters at several times their size.
+            for start in range(0, len(changed), VIDEOS_PER_QUERY):
+                store.write_videos(transaction, changed[start : start + VIDEOS_PER_QUERY], linker)
+        before = _by_video_and_split(load_questions(transaction, ids))
         different = {key: questions for key, questions in sets.items() if questions != before.get(key)}
         if different:
             write_questions(transaction, catalog.app, different)
         return {video.id for video in changed} | {video for video, _ in different}
 
     touched = graph.transaction(write)
-    splits: dict[str, int] = defaultdict(int)
-    for (_, split), questions in sets.items():
-        splits[split] += len(questions)
+    splits = Counter(question.split for questions in sets.values() for question in questions)
     sentences = sum(len(video.sentences) for video in videos.values())
-    count = len(videos.keys() | {video for video, _ in sets})
-    return Imported(catalog.app, count, sentences, sum(splits.values()), dict(splits), len(touched))
+    return Imported(catalog.app, len(ids), sentences, splits.total(), dict(splits), len(touched))
 
 
 def _read_files(graph: Graph, paths: Sequence[Path], catalog: Catalog) -> tuple[dict[str, Video], QuestionSets]:
