@@ -37,12 +37,20 @@ SMALLEST = {
     r"curl ": "--fail-with-body --silent",
 }
 NEEDS_TORCH = re.compile(r"cuegraph (qa (train|reproduce)|vision train|kg embed)")
-WRITTEN = [page for page in PAGES if page.name != "commands.md" and commands(page.read_text(encoding="utf-8"))]
+COMMANDS = {page: commands(page.read_text(encoding="utf-8")) for page in PAGES if page.name != "commands.md"}
 
 
 def unaccounted(text):
     lines = (command.line for command in commands(text))
     return [line for line in lines if not RUN.match(line) and not any(re.match(each, line) for each in NOT_RUN)]
+
+
+def to_run(page):
+    return [command for command in COMMANDS[page] if RUN.match(command.line)]
+
+
+def stops_neo4j(page):
+    return any(re.match("cuegraph db (stop|backup)", command.line) for command in COMMANDS[page])
 
 
 def without_numbers(text):
@@ -61,8 +69,9 @@ def demos(session_graph, raw, tmp_path_factory):
 @pytest.fixture
 def terminal(demos, tmp_path, monkeypatch):
     def database():
-        monkeypatch.setenv("NEO4J_PASSWORD", demos.login.password)
-        return demos.login.uri
+        login = LocalServer(demos.settings.home).login()
+        monkeypatch.setenv("NEO4J_PASSWORD", login.password)
+        return login.uri
 
     def scheduler():
         places = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
@@ -71,22 +80,18 @@ def terminal(demos, tmp_path, monkeypatch):
         )
         return terminal.enter_context(cluster).scheduler_address
 
-    server = LocalServer(demos.settings.home)
-    state = server.status()
-    # After a page's `db stop`, the server comes back on the ports that the other tests hold connections to.
-    monkeypatch.setattr("kg.server._free_ports", lambda _: [state.bolt_port, state.http_port])
     monkeypatch.chdir(tmp_path)
     with Terminal(monkeypatch, {"bolt://HOST:7687": database, "tcp://SCHEDULER:8786": scheduler}) as terminal:
         yield terminal
-    server.login()
+    for other_home in tmp_path.glob("*/neo4j"):
+        LocalServer(other_home.parent).stop()
 
 
+# Pages that stop Neo4j come last, so that it has to start again only once.
 @pytest.mark.skipif(not (shutil.which("bash") and shutil.which("curl")), reason="needs bash and curl")
-@pytest.mark.parametrize("page", WRITTEN, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", sorted(filter(to_run, COMMANDS), key=stops_neo4j), ids=lambda page: page.name)
 def test_a_pages_commands_work(page, terminal):
-    for command in commands(page.read_text(encoding="utf-8")):
-        if not RUN.match(command.line):
-            continue
+    for command in to_run(page):
         if NEEDS_TORCH.match(command.line):
             pytest.importorskip("torch")
         line = command.line.replace(" /mnt/", " mnt/")
@@ -97,7 +102,7 @@ def test_a_pages_commands_work(page, terminal):
             assert without_numbers(shown) in without_numbers(printed)
 
 
-@pytest.mark.parametrize("page", WRITTEN, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", COMMANDS, ids=lambda page: page.name)
 def test_a_command_that_is_not_run_has_a_reason_and_exists(page):
     text = page.read_text(encoding="utf-8")
     assert unaccounted(text) == []
