@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from enum import IntEnum
-from typing import NamedTuple
 
 from kg.concepts import KEY_TYPES, Catalog, Concept
 from kg.words import Terms, terms
@@ -28,13 +27,6 @@ class Form(IntEnum):
     FULL = 0  # "opacity slider", "file save as"
     CORE = 1  # "opacity", "save as"
     ALIAS = 2
-
-
-class Match(NamedTuple):
-    start: int
-    end: int
-    concept: int
-    form: Form
 
 
 def split_caption(concept: Concept) -> tuple[Terms, Terms]:
@@ -76,20 +68,15 @@ class PhraseIndex:
                 concepts[phrase].append((position, form))
         return cls(dict(concepts))
 
-    def spans(self, text: Terms) -> list[tuple[int, int]]:
-        """(start, end) of every phrase in the text, nested ones too."""
-        found = []
-        for start in range(len(text)):
-            end = start + 1
-            while end <= len(text) and text[start:end] in self._prefixes:
-                if text[start:end] in self.concepts:
-                    found.append((start, end))
-                end += 1
-        return found
-
     def longest_spans(self, text: Terms) -> list[tuple[int, int]]:
-        spans = self.spans(text)
-        return [a for a in spans if not any(b != a and b[0] <= a[0] and a[1] <= b[1] for b in spans)]
-
-    def longest_matches(self, text: Terms) -> list[Match]:
-        return [Match(a, b, *named) for a, b in self.longest_spans(text) for named in self.concepts[text[a:b]]]
+        """(start, end) of every phrase in the text that does not lie inside another."""
+        found, covered = [], 0
+        for start in range(len(text)):
+            end, longest = start + 1, 0
+            while end <= len(text) and text[start:end] in self._prefixes:
+                longest = end if text[start:end] in self.concepts else longest
+                end += 1
+            if longest > covered:
+                found.append((start, longest))
+                covered = longest
+        return found
