@@ -28,6 +28,7 @@ REMEDIES = {
     "DatabaseNotFound": "Check NEO4J_DATABASE.",
     "OutOfMemory": "Nothing was changed. Load less at a time, or set NEO4J_URI to a server with more memory.",
     "ConstraintValidationFailed": "Nothing was changed. If that constraint is not Cuegraph's, use another database.",
+    "DatabaseUnavailable": "See the server's log. If its files are damaged, restore a backup.",
     "DatabaseError": "See the server's log, and check that its disk is not full.",
 }
 Record = dict[str, Any]

@@ -49,6 +49,8 @@ class LocalServer:
         self.password_file = self.folder / "password"
         self.log_file = self.folder / "logs" / "console.log"
         self._state_file = self.folder / "server.json"
+        self._data = self.folder / "data"
+        self._unfinished = self._data / "first-start"
 
     def status(self) -> Running | None:
         try:
@@ -135,8 +137,8 @@ class LocalServer:
         log.info("Starting Neo4j in %s", self.folder)
         bolt_port, http_port = _free_ports(preferred_ports)
         server_setup.configure(self.folder, bolt_port, http_port)
-        if not (self.folder / "data" / "databases").exists():
-            server_setup.set_first_password(self.folder, self.password_file)
+        if self._unfinished.exists() or not (self._data / "databases").exists():
+            self._begin_store()
         with self.log_file.open("wb") as output:
             process = subprocess.Popen(
                 server_setup.command_line(self.folder, java, [jar.path(repository) for jar in available]),
@@ -151,6 +153,14 @@ class LocalServer:
         while process.poll() is None and not self._is_ours(process.pid):
             time.sleep(0.01)
         return self._record(Running(process.pid, bolt_port, http_port, any(jar.is_browser for jar in available)))
+
+    def _begin_store(self) -> None:
+        """Neo4j cannot recover from a first start that was cut short. Nothing is stored by then, so begin again."""
+        if self._unfinished.exists():
+            shutil.rmtree(self._data / "databases", ignore_errors=True)
+            shutil.rmtree(self._data / "transactions", ignore_errors=True)
+        server_setup.set_first_password(self.folder, self.password_file)
+        self._unfinished.touch()
 
     def _require_space(self) -> None:
         """On a full disk Neo4j neither starts nor gives up, and cannot log why."""
@@ -167,14 +177,14 @@ class LocalServer:
             alive = self._is_ours(state.pid)
             output = self.log_file.read_text(encoding="utf-8", errors="replace")
             if alive and "Started." in output:
+                self._unfinished.unlink(missing_ok=True)
                 return self._record(replace(state, ready=True))
             self._require_space()
             if not alive:
                 causes = [line for line in output.splitlines() if "ERROR" in line or "Caused by" in line]
                 kind = _PortTakenError if "already in use" in output else CuegraphError
-                raise kind(
-                    f"Neo4j stopped while starting: {causes[-1] if causes else output[-300:]} See {self.log_file}"
-                )
+                cause = causes[-1].rstrip(".") if causes else "it was killed, or Java could not run"
+                raise kind(f"Neo4j stopped while starting: {cause}. See {self.log_file}, and run the command again.")
             time.sleep(0.1)
         raise CuegraphError(f"Neo4j did not start in {START_SECONDS} s. See {self.log_file}, and run 'db stop'.")
 

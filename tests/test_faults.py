@@ -139,7 +139,7 @@ def test_what_a_killed_writer_left_goes_at_the_next_write(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_a_full_disk_under_neo4j(tmp_path, pack_folder, monkeypatch):
+def test_a_full_disk_under_neo4j_and_a_kill_in_its_first_start(tmp_path, pack_folder, monkeypatch):
     def run(*arguments, fails=False):
         return finish(start(*arguments, prefix=disk.prefix), fails)
 
@@ -149,12 +149,17 @@ def test_a_full_disk_under_neo4j(tmp_path, pack_folder, monkeypatch):
             disk.fill(leaving=300_000)
             assert "the disk is full" in run("kg", "load", pack_folder, fails=True)
             disk.free()
+            # Here because it needs a new home too: Neo4j cannot itself recover a store that it had only begun.
+            loading = start("kg", "load", pack_folder, prefix=disk.prefix)
+            wait_until((disk.path / "neo4j/data/databases/system/neostore").exists)
+            psutil.Process(json.loads((disk.path / "neo4j/server.json").read_text())["pid"]).kill()
+            assert "stopped while starting" in finish(loading, fails=True)
             run("kg", "load", pack_folder)
             disk.fill(leaving=100_000)
             message = run("kg", "load", "photoshop", fails=True)
             assert f"{disk.inside}/neo4j: the disk is full" in message and "Free some space" in message
             disk.free()
-            assert "sketch: 18 concepts" in run("kg", "stats") and "photoshop" not in run("kg", "stats")
+            assert list(json.loads(run("kg", "stats", "--json"))) == ["sketch"]
             assert "4,002 added" in run("kg", "load", "photoshop")
         finally:
             LocalServer(disk.inside).stop()

@@ -17,8 +17,7 @@ from tutorials.questions import load_questions, read_question_sheet, with_exact_
 from tutorials.video import Question, Video
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-MAX_SENTENCES_AT_ONCE = 30_000
-MAX_QUESTIONS_AT_ONCE = 50_000
+MAX_SENTENCES_AT_ONCE = 20_000
 VIDEOS_PER_QUERY = 10
 QuestionSets = dict[tuple[str, str], list[Question]]
 
@@ -52,9 +51,8 @@ def _import_once(graph: Graph, paths: Sequence[Path], app: str) -> Imported:
     stored = store.find_videos(graph, ids)
     merged = [_merged(video, stored.get(video.id)) for video in videos.values()]
     changed = [video for video in merged if video != stored.get(video.id)]
-    remedy = "Import fewer videos at a time"
-    graph.require_room(sum(len(video.sentences) for video in changed), MAX_SENTENCES_AT_ONCE, "sentences", remedy)
-    graph.require_room(sum(map(len, sets.values())), MAX_QUESTIONS_AT_ONCE, "questions", remedy)
+    written = sum(len(video.sentences) for video in changed)
+    graph.require_room(written, MAX_SENTENCES_AT_ONCE, "sentences", "Import fewer videos at a time")
     changed = store.with_vectors(changed)
 
     def write(transaction: Transaction) -> set[str]:
