@@ -3,6 +3,7 @@
 import gzip
 import json
 from collections.abc import Sequence
+from io import BytesIO, TextIOWrapper
 
 from kg.graph import Graph, Transaction
 from kg.words import terms
@@ -11,8 +12,12 @@ from vision.cues import SURE, Sighting
 
 def pack_sightings(sightings: Sequence[Sighting], checksum: str) -> bytes:
     """`checksum` is that of the video in which they were seen."""
-    data = {"video_sha256": checksum, "sightings": [each.to_json() for each in sightings]}
-    return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0)
+    data = {"video_sha256": checksum, "sightings": list(sightings)}
+    packed = BytesIO()
+    # One sighting at a time: as JSON, those of a long video would be most of the command's growth in memory.
+    with TextIOWrapper(gzip.GzipFile(fileobj=packed, mode="wb", mtime=0), "utf-8") as text:
+        json.dump(data, text, separators=(",", ":"), default=Sighting.to_json)
+    return packed.getvalue()
 
 
 def unpack_sightings(packed: bytes) -> tuple[list[Sighting], str]:
