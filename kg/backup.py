@@ -15,9 +15,9 @@ from kg.server import LocalServer
 
 BACKUP_FORMAT = 1
 MANIFEST = "cuegraph-backup.json"
-GRAPH = "neo4j/data"
+GRAPH, PASSWORD = "neo4j/data", "neo4j/password"
 # What a backup holds. The rest of a home is logs, caches and training images, which can be made again.
-PARTS = ("neo4j/password", GRAPH, "models", "reproduce", "vision/*/weights")
+PARTS = (PASSWORD, GRAPH, "models", "reproduce", "vision/*/weights")
 
 
 def back_up(home: Path, target: Path, *, overwrite: bool = False) -> None:
@@ -95,9 +95,9 @@ def _unpack(source: Path, folder: Path) -> None:
                 )
             folder.mkdir(mode=0o700)
             archive.extractall(folder)
-        if not (folder / GRAPH / "databases").is_dir():
-            raise BadZipFile("it holds no graph")
-        (folder / "neo4j" / "password").chmod(0o600)
+        if not (folder / GRAPH / "databases").is_dir() or not (folder / PASSWORD).is_file():
+            raise BadZipFile("it lacks the graph or its password")
+        (folder / PASSWORD).chmod(0o600)
     except (BadZipFile, KeyError, TypeError, ValueError, EOFError, RuntimeError, zlib.error) as error:
         raise CuegraphError(
             f"{source} is damaged, or is not from 'db backup' ({error}). Use another copy. Nothing was changed."

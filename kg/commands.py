@@ -135,16 +135,10 @@ def check(pack: Path | None, app: str | None, as_json: bool) -> None:
 
     Example: kg check my-app.xlsx --app my-app
     """
-    from kg.catalog import list_apps, load_catalog
     from kg.pack import read_pack
-    from kg.reports import advice, statistics
+    from kg.reports import advice, load_catalogs, statistics
 
-    if pack:
-        catalogs = [read_pack(pack, app).catalog]
-    else:
-        graph = open_graph()
-        catalogs = [load_catalog(graph, each) for each in ([app] if app else list_apps(graph))]
-
+    catalogs = [read_pack(pack, app).catalog] if pack else load_catalogs(open_graph(), app)
     report({each.app: statistics(each) | {"advice": advice(each)} for each in catalogs}, as_json, display.check_lines)
 
 
@@ -153,12 +147,9 @@ def check(pack: Path | None, app: str | None, as_json: bool) -> None:
 @json_option
 def stats(app: str | None, as_json: bool) -> None:
     """Count each app's concepts, relations and images."""
-    from kg.catalog import list_apps, load_catalog
-    from kg.reports import statistics
+    from kg.reports import load_catalogs, statistics
 
-    graph = open_graph()
-    catalogs = (load_catalog(graph, each) for each in ([app] if app else list_apps(graph)))
-    report({catalog.app: statistics(catalog) for catalog in catalogs}, as_json, display.stats_lines)
+    report({each.app: statistics(each) for each in load_catalogs(open_graph(), app)}, as_json, display.stats_lines)
 
 
 @kg.command()

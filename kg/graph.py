@@ -108,8 +108,8 @@ class Graph:
                 return attempt()
             except (exceptions.ServiceUnavailable, exceptions.SessionExpired):
                 pass  # The local server may have been killed, or restarted on other ports.
-            except (exceptions.DatabaseError, exceptions.TransientError):
-                if self.settings.remote or not self._discard_failed_server():
+            except exceptions.Neo4jError as error:
+                if self.settings.remote or not self._local_server_is_gone(error):
                     raise
             with self._reconnecting:
                 if (login := self._find_login()) != self.login:
@@ -117,21 +117,22 @@ class Graph:
                     self._open(login)
             return attempt()
 
-    def _discard_failed_server(self) -> bool:
-        """After a write that the disk refused, Neo4j stays up but answers nothing. Returns whether it is unusable."""
+    def _local_server_is_gone(self, error: exceptions.Neo4jError) -> bool:
+        """Whether it was stopped, as for a backup, or has failed, in which case it is ended here."""
         server = LocalServer(self.settings.home)
         state = server.status()
+        if state is None or state.uri != self.login.uri:
+            return True
+        if isinstance(error, exceptions.ClientError):
+            return False
+        # After a write that the disk refused, Neo4j stays up but answers nothing.
         try:
             with self._driver.session(database=self.login.database) as session:
                 session.run(cypher.query("format_read")).consume()
         except (exceptions.DatabaseError, exceptions.DatabaseUnavailable):
-            if state and state.uri == self.login.uri:
-                server.discard(state)
-        except exceptions.DriverError:
-            pass  # It was shutting down.
-        else:
-            return False
-        return True
+            server.discard(state)
+            return True
+        return False
 
     def _find_login(self) -> Login:
         return self.settings.remote or LocalServer(self.settings.home).login()

@@ -45,9 +45,14 @@ def advice(catalog: Catalog) -> list[str]:
     return notes + [f"{' and '.join(names)} differ only in punctuation." for names in alike.values() if len(names) > 1]
 
 
+def load_catalogs(graph: "Graph", app: str | None) -> list[Catalog]:
+    """That of the given app, or of each."""
+    return [load_catalog(graph, each) for each in ([app] if app else list_apps(graph))]
+
+
 def find_concepts(graph: "Graph", text: str, app: str | None = None) -> list[tuple[Catalog, Concept]]:
     """What `text` names in the given app, or in each app that has it."""
-    catalogs = [load_catalog(graph, each) for each in ([app] if app else list_apps(graph))]
+    catalogs = load_catalogs(graph, app)
     found = [(catalog, concept) for catalog in catalogs for concept in catalog.matching(text)]
     if not found:
         hint = suggestion(text, {concept.name: None for catalog in catalogs for concept in catalog}, 3)

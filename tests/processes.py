@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, own_driver
 
 PROGRAM = [sys.executable, str(ROOT / "cli.py"), "--quiet"]
 UNSHARE = ["unshare", "--map-root-user"]
@@ -45,6 +45,26 @@ def require(*command):
         pytest.skip(f"needs {command[0]}")
     if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
         pytest.skip(f"needs {command[0]} to work here: {done.stderr.strip()}")
+
+
+def blocked(graph):
+    """How many transactions are waiting for a lock."""
+    return len(graph.read_text("SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"))
+
+
+@contextmanager
+def held_up(graph, label, *commands):
+    """Lock the nodes of a label, start the commands, and yield their processes once each waits for that lock."""
+
+    def all_wait():
+        assert [each.communicate() for each in processes if each.poll() is not None] == []
+        return blocked(graph) == len(processes)
+
+    with own_driver(graph.login) as driver, driver.session() as session:
+        session.begin_transaction().run(f"MATCH (n:{label}) SET n.held = true").consume()
+        processes = [start(*command) for command in commands]
+        wait_until(all_wait)
+        yield processes
 
 
 @dataclass

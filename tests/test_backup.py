@@ -3,7 +3,7 @@ import stat
 import zipfile
 
 import pytest
-from processes import small_disk
+from processes import finish, held_up, small_disk
 from test_loading import EVERYTHING
 
 from kg.backup import MANIFEST
@@ -32,13 +32,16 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-def test_a_restored_home_has_the_graph_the_corrections_and_the_models(library, cuegraph, tmp_path, monkeypatch):
+def test_a_restored_home_has_the_graph_the_corrections_and_the_models(
+    library, pack_folder, cuegraph, tmp_path, monkeypatch
+):
     correct(library, "7", 2, QUESTION, "Paint Tool")
     model = trained_model_path(library.settings.home, "sketch")
     ModelFile.load(STARTER).save(model)
     everything, corrections = library.read_text(EVERYTHING), list_corrections(library)
-    cuegraph("db", "backup", tmp_path / "saved.zip")
-    assert LocalServer(library.settings.home).status().ready
+    with held_up(library, "App", ("kg", "load", pack_folder)) as (under_way,):
+        cuegraph("db", "backup", tmp_path / "saved.zip")
+    assert LocalServer(library.settings.home).status().ready and "no changes" in finish(under_way)
     assert stat.S_IMODE((tmp_path / "saved.zip").stat().st_mode) == 0o600
 
     server = LocalServer(tmp_path / "new home")
@@ -48,7 +51,7 @@ def test_a_restored_home_has_the_graph_the_corrections_and_the_models(library, c
         with connect() as restored:
             assert restored.read_text(EVERYTHING) == everything and list_corrections(restored) == corrections
         assert cuegraph("ask", "--video", 7, "--t", 2, QUESTION).stdout.startswith("Paint Tool")
-        assert "Pick the Crop tool".lower() in cuegraph("search", "crop").stdout.lower()
+        assert "pick the Crop tool" in cuegraph("search", "crop").stdout
     finally:
         server.stop()
     assert trained_model_path(server.home, "sketch").read_bytes() == model.read_bytes()

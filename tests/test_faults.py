@@ -6,13 +6,13 @@ A wrong remote password, an unreachable server and a newer graph are in test_ser
 import json
 import subprocess
 import sys
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
 import psutil
 import pytest
-from conftest import QUESTIONS, ROOT, own_driver, pstuts_video
-from processes import finish, small_disk, start, wait_until
+from conftest import QUESTIONS, ROOT, pstuts_video
+from processes import blocked, finish, held_up, small_disk, start, wait_until
 from test_loading import EVERYTHING, edit
 
 from kg.catalog import load_catalog
@@ -20,6 +20,7 @@ from kg.pack import read_pack
 from kg.server import MIN_FREE_BYTES, LocalServer
 from qa.model_files import ModelFile
 from qa.models import STARTER, trained_model_path
+from qa.training import train_model
 from tutorials.questions import load_questions
 
 TRAIN = ("qa", "train", "--epochs", 1)
@@ -42,25 +43,6 @@ def import_(tmp_path):
 
 
 @pytest.fixture
-def held_up(library, raw):
-    """Locks the nodes of a label, starts the commands, and yields their processes once each waits for that lock."""
-
-    def waiting(processes):
-        assert [each.communicate() for each in processes if each.poll() is not None] == []
-        return len(raw("SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"))
-
-    @contextmanager
-    def hold(label, *commands):
-        with own_driver(library.login) as driver, driver.session() as session:
-            session.begin_transaction().run(f"MATCH (n:{label}) SET n.held = true").consume()
-            processes = [start(*command) for command in commands]
-            wait_until(lambda: waiting(processes) == len(processes))
-            yield processes
-
-    return hold
-
-
-@pytest.fixture
 def model(library):
     """The path of the app's model, which holds an earlier one."""
     path = trained_model_path(library.settings.home, "sketch")
@@ -78,11 +60,11 @@ def assert_both_arrived(graph, pack_folder):
     assert [len(load_questions(graph, [video])) for video in "78"] == [2, 6]
 
 
-def test_a_load_or_import_killed_half_way_changes_nothing(library, load, import_, held_up, raw, cuegraph, pack_folder):
+def test_a_load_or_import_killed_half_way_changes_nothing(library, load, import_, raw, cuegraph, pack_folder):
     before = raw(EVERYTHING)
     # Each writes these nodes last, so it has done most of its work when it stops at them.
     for label, command in (("Image", load), ("Question", import_)):
-        with held_up(label, command) as (process,):
+        with held_up(library, label, command) as (process,):
             kill(process)
         wait_until(lambda: len(raw("SHOW TRANSACTIONS")) == 1)
         assert raw(EVERYTHING) == before
@@ -91,38 +73,36 @@ def test_a_load_or_import_killed_half_way_changes_nothing(library, load, import_
     assert_both_arrived(library, pack_folder)
 
 
-def test_an_import_that_a_load_overtakes_still_completes(library, load, import_, held_up, pack_folder, raw):
-    with held_up("Image", load) as (loading,):
+def test_an_import_that_a_load_overtakes_still_completes(library, load, import_, pack_folder, raw):
+    with held_up(library, "Image", load) as (loading,):
         importing = start(*import_)
-        wait_until(lambda: len(raw("SHOW TRANSACTIONS YIELD status WHERE status <> 'Running' RETURN status")) == 2)
+        wait_until(lambda: blocked(library) == 2)
     assert "1 added" in finish(loading) and "2 videos new or changed" in finish(importing)
     assert_both_arrived(library, pack_folder)
     assert raw("MATCH (:Sentence {video: '8'})-[:MENTIONS]->(c:Action) RETURN c") == []
 
 
 @needs_torch
-def test_of_three_trainings_a_killed_one_leaves_nothing_and_two_leave_one_whole_model(model, held_up, cuegraph):
-    before = model.read_bytes()
-    with held_up("App", TRAIN, TRAIN, TRAIN) as (killed, *rivals):
+def test_a_killed_training_leaves_the_old_model_and_other_commands_outlive_a_killed_neo4j(
+    library, load, import_, model, pack_folder, cuegraph
+):
+    """In one test, because each training's process takes seconds to import torch."""
+    # The same concepts, so that it does not matter whether the trainings or the load go first.
+    edit(pack_folder, ("Drop,action", "Drag,action"))
+    server, before = LocalServer(library.settings.home), model.read_bytes()
+    with ThreadPoolExecutor() as pool, held_up(library, "App", TRAIN, TRAIN, load, import_) as (killed, *others):
+        rival = pool.submit(train_model, library, "sketch", epochs=1)
+        wait_until(lambda: rival.done() or blocked(library) == 5)
         kill(killed)
         assert model.read_bytes() == before
-    assert all("Trained on 6 labelled" in finish(each) for each in rivals)
+        psutil.Process(server.status().pid).kill()
+        for process in others:
+            finish(process)
+    assert rival.result()["labelled"] == 6
+    assert_both_arrived(library, pack_folder)
     assert list(model.parent.iterdir()) == [model] and ModelFile.load(model).details["app"] == "sketch"
     assert cuegraph("ask", "--video", 7, "--sentence", 3, "Which tool is this?").stdout.startswith("Crop Tool")
-
-
-@needs_torch
-def test_commands_outlive_a_killed_neo4j(library, load, import_, model, held_up, pack_folder):
-    # The same concepts, so that it does not matter whether the training or the load goes first.
-    edit(pack_folder, ("Drop,action", "Drag,action"))
-    server = LocalServer(library.settings.home)
-    with held_up("App", load, import_, TRAIN) as processes:
-        psutil.Process(server.status().pid).kill()
-        for process in processes:
-            finish(process)
-    assert_both_arrived(library, pack_folder)
-    assert ModelFile.load(model).details["app"] == "sketch"
-    assert len(list(server.folder.glob("tmp/jetty-*"))) <= 1
+    assert len(list(server.folder.glob("tmp/jetty-*"))) <= 1, "the killed server's scratch files must go"
 
 
 def test_what_a_killed_writer_left_goes_at_the_next_write(tmp_path):
@@ -143,6 +123,8 @@ def test_a_full_disk_under_neo4j_and_a_kill_in_its_first_start(tmp_path, pack_fo
     def run(*arguments, fails=False):
         return finish(start(*arguments, prefix=disk.prefix), fails)
 
+    tools = tmp_path / "tools.csv"
+    tools.write_text("name,type\n" + "".join(f"Tool {n},tool\n" for n in range(500)))
     with small_disk(tmp_path / "disk", 2 * MIN_FREE_BYTES // 10**6) as disk:
         monkeypatch.setenv("CUEGRAPH_HOME", str(disk.inside))
         try:
@@ -155,12 +137,12 @@ def test_a_full_disk_under_neo4j_and_a_kill_in_its_first_start(tmp_path, pack_fo
             psutil.Process(json.loads((disk.path / "neo4j/server.json").read_text())["pid"]).kill()
             assert "stopped while starting" in finish(loading, fails=True)
             run("kg", "load", pack_folder)
-            disk.fill(leaving=100_000)
-            message = run("kg", "load", "photoshop", fails=True)
+            disk.fill(leaving=20_000)
+            message = run("kg", "load", tools, "--app", "tools", fails=True)
             assert f"{disk.inside}/neo4j: the disk is full" in message and "Free some space" in message
             disk.free()
             assert list(json.loads(run("kg", "stats", "--json"))) == ["sketch"]
-            assert "4,002 added" in run("kg", "load", "photoshop")
+            assert "500 added" in run("kg", "load", tools, "--app", "tools")
         finally:
             LocalServer(disk.inside).stop()
 

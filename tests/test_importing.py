@@ -60,6 +60,15 @@ def test_a_shorter_transcript_keeps_every_question(library, cuegraph, tmp_path):
     assert [question.sentence for question in load_questions(library, ["7"])] == [1, 2, 2, 2, 2, 2]
 
 
+def test_half_an_emoji_in_a_title_and_an_absurd_length_do_not_crash_an_import(sketch, cuegraph, tmp_path):
+    path = tmp_path / "odd.json"
+    path.write_text(json.dumps([pstuts_video() | {"title": "Crop \ud83d", "desc": "\ud83d"}]))
+    cuegraph("data", "import", path)
+    assert "Crop ?" in cuegraph("video", "list").stdout
+    path.write_text(json.dumps([pstuts_video() | {"length": 10**400}]))
+    assert "is not a time" in cuegraph("data", "import", path, fails=True).stderr
+
+
 def test_one_bad_file_stops_them_all(sketch, raw, cuegraph, tmp_path):
     good = saved(tmp_path, "train.json", pstuts_video())
     bad = saved(tmp_path, "dev.json", pstuts_video(8, [(0, "Which?", "Crp Tool"), (0, "What?", "Layer Panel")]))

@@ -16,7 +16,6 @@ from pathlib import Path
 import pytest
 from conftest import pstuts_video
 from films import LINES, film
-from PIL import Image
 from processes import PATIENCE, UNSHARE, require
 
 from kg import jars
@@ -93,13 +92,11 @@ def test_the_main_commands_and_neo4j_attempt_no_connection(watched, pack_folder,
     text_encoder()
     (tmp_path / "train.json").write_text(json.dumps([pstuts_video()]))
     film(tmp_path / "lesson.mp4", LINES)
-    Image.new("RGB", (320, 200), "grey").save(tmp_path / "shot.png")
     output, found = watched(f"""
         trap 'kill $(jobs -p) || true; cuegraph db stop' EXIT
         cuegraph kg load sketch
         cuegraph data import train.json
         cuegraph video add lesson.mp4
-        cuegraph vision read shot.png
         {"cuegraph qa train --epochs 1" if find_spec("torch") else ""}
         cuegraph ask --video lesson --t 2 "Which tool is this?"
         cuegraph search opacity

@@ -29,12 +29,19 @@ def load(pack: Path | None, app: str | None, adding: bool, dry_run: bool, drop_q
 
     Example: kg load my-app.xlsx --app my-app
     """
+    from concurrent.futures import ThreadPoolExecutor
+
     from kg.pack import bundled_packs, find_pack, read_pack
+    from kg.text_encoder import text_encoder
     from tutorials.pack_loading import load_with_videos
 
     # Read first, so that a mistake in a sheet is reported without waiting for Neo4j.
     packs = {path: read_pack(path, app) for path in ([find_pack(pack)] if pack else bundled_packs(app))}
-    graph = open_graph()
+    with ThreadPoolExecutor() as pool:
+        if not pack and not dry_run:
+            # The demos need it, and on a new machine it downloads while Neo4j does. A failure shows when it is used.
+            pool.submit(text_encoder)
+        graph = open_graph()
     results = [
         load_with_videos(graph, each, path, adding=adding, dry_run=dry_run, drop_questions=drop_questions)
         for path, each in packs.items()

@@ -1,7 +1,6 @@
 """The PsTuts-VQA format: a JSON list of videos, each with timed sentences and, optionally, questions."""
 
 import json
-import math
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -62,11 +61,11 @@ def _read_video(entry: dict[str, Any], app: str, split: str) -> tuple[Video, lis
     video = Video(
         id=_text(entry, "video_id"),
         app=app,
-        title=str(entry.get("title") or "").strip(),
+        title=_storable(entry.get("title") or ""),
         duration=max([length, *(end for _, end in times)]),
         sentences=tuple(Sentence(*span, _text(line, "sent", "")) for span, line in zip(times, lines, strict=True)),
-        description=str(entry.get("desc") or "").strip(),
-        source=str(entry.get("url") or "").strip(),
+        description=_storable(entry.get("desc") or ""),
+        source=_storable(entry.get("url") or ""),
     )
     questions = []
     for pair in (_record(pair, "a question") for pair in _list(entry, "qa")):
@@ -101,8 +100,12 @@ def _text(record: dict[str, Any], key: str, if_blank: str | None = None) -> str:
     text = str(value).strip() or if_blank if isinstance(value, str | int) else None
     if text is None:
         raise CuegraphError(f"{key!r} is missing or is not text in {str(record)[:80]}")
-    # JSON can hold half of a surrogate pair, which no database can.
-    return text.encode(errors="replace").decode()
+    return _storable(text)
+
+
+def _storable(value: Any) -> str:
+    """JSON can hold half of a surrogate pair, which no database can."""
+    return str(value).strip().encode(errors="replace").decode()
 
 
 def _whole(value: Any) -> int:
@@ -115,5 +118,5 @@ def _whole(value: Any) -> int:
 
 
 def _time(value: Any) -> float | None:
-    unusable = isinstance(value, int | float) and (value < 0 or math.isnan(value))
+    unusable = isinstance(value, int | float) and not value >= 0  # negative, or not a number
     return None if value in (None, "") or unusable else parse_time(value)
