@@ -34,6 +34,8 @@ CONFIGURATION = {
     "dbms.security.auth_enabled": "true",
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
+    # By default, stopping waits five seconds for connections that are already closed.
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "32m",
     "db.tx_log.rotation.retention_policy": "keep_none",
