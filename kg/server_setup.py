@@ -36,6 +36,8 @@ CONFIGURATION = {
     "client.allow_telemetry": "false",
     # By default, stopping waits five seconds for connections that are already closed.
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+    # A command whose transaction is cut short runs it again.
+    "db.shutdown_transaction_end_timeout": "1s",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "32m",
     "db.tx_log.rotation.retention_policy": "keep_none",

@@ -20,7 +20,7 @@ MAX_ROWS = 200_000
 # With the empty ones: as many as Excel has.
 MAX_LINES = 1_048_576
 MAX_BYTES = 50_000_000
-MAX_UNPACKED_BYTES = 500_000_000
+MAX_UNPACKED_BYTES = 200_000_000
 MAX_COLUMNS = 256
 HEADER_WITHIN_ROWS = 50
 # A spreadsheet runs a cell that starts like a formula, and shows it as text after an apostrophe.
