@@ -1,6 +1,5 @@
-"""`make demo` as on a new machine, with nothing installed or downloaded: python -m benchmarks.fresh_demo"""
+"""`make demo` as on a new machine, with nothing installed or downloaded."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,13 +7,14 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.timing import Figures
 from kg.server import LocalServer
 
 CHECKOUT = Path(__file__).parent.parent
 FOLDERS = ("CUEGRAPH_HOME", "XDG_CACHE_HOME", "UV_CACHE_DIR", "PIP_CACHE_DIR", "HF_HOME", "HF_HUB_CACHE")
 
 
-def measure() -> dict[str, float]:
+def measure() -> Figures:
     """Of the last commit. The size is all that is on disk afterwards: clone, environment, caches and home."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -34,7 +34,3 @@ def measure() -> dict[str, float]:
 def _bytes_on_disk(folder: Path) -> int:
     """uv links the environment's files to its cache, and du counts such a file once."""
     return 1024 * int(subprocess.check_output(["du", "-sk", folder], text=True).split()[0])
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure()))

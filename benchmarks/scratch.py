@@ -11,10 +11,10 @@ from kg.settings import Settings
 
 
 @contextmanager
-def own_graph(kept: Path | None = None) -> Iterator[Graph]:
-    """In a scratch home, or in `kept`, which stays."""
+def own_graph() -> Iterator[Graph]:
+    """Empty, in a scratch home."""
     with tempfile.TemporaryDirectory() as scratch:
-        home = (kept or Path(scratch)).resolve()
+        home = Path(scratch).resolve()
         try:
             with connect(Settings(home)) as graph:
                 yield graph
