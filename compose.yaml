@@ -11,7 +11,7 @@ services:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD first}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
-      NEO4J_server_memory_heap_max__size: 768m
+      NEO4J_server_memory_heap_max__size: 2g
       NEO4J_server_memory_pagecache_size: 256m
     volumes:
       - graph:/data

@@ -42,11 +42,6 @@ def load_pack_from_graph(graph: "Graph", app: str) -> Pack:
     return Pack(catalog, title, {row["name"]: bytes(row["data"]) for row in graph.read("images", app=catalog.app)})
 
 
-def load_images(graph: "Graph", app: str) -> dict[str, list[bytes]]:
-    """Example images by concept name."""
-    return load_pack_from_graph(graph, app).images
-
-
 def _not_loaded(graph: "Graph | Transaction", app: str) -> CuegraphError:
     hint = suggestion(app, list_apps(graph), 3)
     return CuegraphError(f"The app {app!r} is not loaded.{hint} Load its pack with 'kg load'.")

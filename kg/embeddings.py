@@ -12,6 +12,7 @@ from kg.errors import CuegraphError, require_extra
 from kg.graph import Graph, Transaction
 
 METHODS = ("deepwalk", "node2vec")
+VECTORS_PER_QUERY = 2000
 
 
 def embed(graph: Graph, app: str, dimensions: int = 300, seed: int = 0) -> int:
@@ -23,12 +24,15 @@ def embed(graph: Graph, app: str, dimensions: int = 300, seed: int = 0) -> int:
     if not len(catalog):
         raise CuegraphError(f"{app} has no concepts to embed. Load a pack that has some.")
     vectors = {method: embed_catalog(catalog, method, dimensions, seed) for method in METHODS}
+    names = list(catalog.positions)
 
     def store(transaction: Transaction) -> None:
         transaction.write("app_lock", app=catalog.app)
         for method, matrix in vectors.items():
-            rows = list(zip(catalog.positions, matrix.tolist(), strict=True))
-            transaction.write("embeddings_write", app=catalog.app, method=method, vectors=rows)
+            for start in range(0, len(names), VECTORS_PER_QUERY):
+                part = slice(start, start + VECTORS_PER_QUERY)
+                rows = list(zip(names[part], matrix[part].tolist(), strict=True))
+                transaction.write("embeddings_write", app=catalog.app, method=method, vectors=rows)
         transaction.write("app_embedded", app=catalog.app, links=_links_digest(catalog))
 
     graph.transaction(store)

@@ -1,6 +1,5 @@
 """The connection to Neo4j. The driver's objects and errors stay in this module."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
@@ -9,18 +8,14 @@ from typing import Any, Self, TypeVar
 
 import cypher
 from kg.errors import CuegraphError
+from kg.imports import hidden
 from kg.server import LocalServer
 from kg.settings import Login, Settings
 
 # The driver imports these only to accept their types as parameters, which would add 0.4 s to every command.
-_UNWANTED = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
-sys.modules.update(dict.fromkeys(_UNWANTED))  # type: ignore[arg-type]
-try:
+with hidden("pandas", "pyarrow"):
     import neo4j
     from neo4j import exceptions
-finally:
-    for _name in _UNWANTED:
-        del sys.modules[_name]
 
 GRAPH_FORMAT = 1
 # By a part of Neo4j's status code.
@@ -84,14 +79,6 @@ class Graph:
         return self._in_session(
             neo4j.WRITE_ACCESS, lambda session: session.execute_write(lambda inner: work(Transaction(inner)))
         )
-
-    def require_room(self, count: int, limit: int, what: str, remedy: str) -> None:
-        """Refuse at once a transaction that would, after minutes of work, outgrow the local server's memory."""
-        if count > limit and not self.settings.remote:
-            raise CuegraphError(
-                f"This would write {count:,} {what} at once, and the local Neo4j has memory for {limit:,}. "
-                f"{remedy}, or set NEO4J_URI to a larger server. Nothing was changed."
-            )
 
     def _in_session(self, access: str, work: Callable[[neo4j.Session], Result]) -> Result:
         def attempt() -> Result:

@@ -1,12 +1,15 @@
 """onnxruntime, with its telemetry off. Import this before any library that imports onnxruntime."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
+from numpy.typing import NDArray
+from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
 
 from kg.errors import CuegraphError
 
@@ -25,3 +28,13 @@ def open_session(model: Path | bytes, threads: int = 0) -> Session:
     except Exception as error:  # onnxruntime's errors share no narrower base class
         name = model if isinstance(model, Path) else "The network"
         raise CuegraphError(f"{name} is not a usable ONNX model: {error}") from error
+
+
+def run(session: Session, inputs: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
+    """The first output of a network from a model file, which may have been made for other inputs."""
+    try:
+        output: NDArray[Any] = session.run(None, inputs)[0]
+    except (InvalidArgument, ValueError) as error:
+        cause = " ".join(str(error).split())
+        raise CuegraphError(f"The model does not fit this Cuegraph ({cause}). Run 'qa train' again.") from error
+    return output

@@ -15,7 +15,10 @@ USERNAME = "neo4j"
 HASH_ROUNDS = 1024
 JVM_FLAGS = [
     "-Xms128m",
-    "-Xmx768m",
+    # A ceiling for the largest loads. The heap grows only as far as a transaction needs, and shrinks again.
+    "-Xmx4g",
+    "-XX:MaxNewSize=128m",
+    "-XX:-ShrinkHeapInSteps",
     "-XX:+UseSerialGC",
     # The optimising compiler costs a laptop more in start-up time than it wins back.
     "-XX:TieredStopAtLevel=1",

@@ -15,7 +15,8 @@ from kg.words import words
 from qa.cards import PLATFORMS, brief, card, own_platform
 from qa.evidence.pool import Pool
 from qa.explaining import explain, nearest_sentences, sentence_json
-from qa.models import kept_pool, load_ranker, model_path, prepare_pool
+from qa.models import load_ranker, model_path
+from qa.pool_cache import kept_pool, prepare_pool
 from qa.query import Query, Ranker, Ranking
 from qa.suggesting import worth_asking
 from tutorials.store import load_video, unknown_video
@@ -171,10 +172,9 @@ def _query(text: str, video: Video, t: Time, sentence: int | None) -> Query:
 
 
 def _corrected(ranking: Ranking, query: Query, corrections: list[list[Any]], positions: dict[str, int]) -> Ranking:
-    """A correction holds for the same words at the same moment: in the same sentence or, with no speech, within 2 s."""
+    """A correction holds for the same words at the same moment."""
     for t, text, answer in corrections:
-        near = abs(t - query.t) <= 2 if query.sentence is None else query.video.sentence_at(t) == query.sentence
-        if near and query.box is None and words(text) == words(query.text):
+        if query.video.same_moment(t, query.t) and query.box is None and words(text) == words(query.text):
             scores = ranking.scores - 20
             if answer in positions:
                 scores[positions[answer]] = 0

@@ -7,9 +7,10 @@ import numpy as np
 
 from kg.text_encoder import text_encoder
 from kg.words import terms
+from qa.arrays import log_softmax
 from qa.evidence.lexicon import Channel
 from qa.evidence.pool import Pool
-from qa.query import Query, Ranker, Ranking, log_softmax
+from qa.query import Query, Ranker, Ranking
 from tutorials.video import Question
 
 

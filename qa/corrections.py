@@ -12,12 +12,11 @@ from qa.answering import MAX_QUESTION_LENGTH
 from qa.catalogs import catalog_at
 from tutorials.store import unknown_video
 from tutorials.times import parse_time
-from tutorials.video import Sentence, Video
+from tutorials.video import SILENT_MOMENT, Sentence, Video
 
 MAX_CORRECTIONS_PER_VIDEO = 1000
 MAX_UNANSWERED_PER_VIDEO = 50
 MAX_UNANSWERED_LISTED = 500
-SILENT_MOMENT = 2  # seconds, in a video with no speech
 Result = TypeVar("Result")
 
 
@@ -39,7 +38,9 @@ def correct(graph: Graph, video: str, t: float | str, question: str, answer: str
         revision = next(row["revision"] for row in transaction.read("apps") if row["app"] == found.app)
         name = None if answer is None else catalog_at(graph, found.app, revision).find(answer).name
         stored = list_corrections(transaction, video)
-        same = [each for each in stored if words(each["question"]) == words(text) and _near(found, each["t"], seconds)]
+        same = [
+            each for each in stored if words(each["question"]) == words(text) and found.same_moment(each["t"], seconds)
+        ]
         if not same and len(stored) >= MAX_CORRECTIONS_PER_VIDEO:
             raise CuegraphError(f"Video {video!r} has {len(stored):,} corrections, which is the limit. Remove some.")
         number = (
@@ -85,13 +86,6 @@ def dismiss_unanswered(graph: Graph, video: str, key: str) -> bool:
     """Returns whether there was one."""
     rows = _locked(graph, video, lambda transaction, _: transaction.write("unanswered_delete", video=video, key=key))
     return bool(rows[0]["found"])
-
-
-def _near(video: Video, stored: float, t: float) -> bool:
-    """Whether a correction made at `stored` holds at `t`. The video may have been replaced by a shorter one since."""
-    if not video.sentences:
-        return abs(stored - t) <= SILENT_MOMENT
-    return stored <= video.duration and video.sentence_at(stored) == video.sentence_at(t)
 
 
 def _key(video: Video, t: float, question: str) -> str:

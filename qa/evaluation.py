@@ -12,7 +12,8 @@ from qa.baselines import baselines
 from qa.library import Library
 from qa.metrics import calibration_error, interval_by_video, rank_of, summarise
 from qa.model_files import ModelFile
-from qa.models import load_ranker, model_path, prepare_pool
+from qa.models import load_ranker, model_path
+from qa.pool_cache import prepare_pool
 from qa.query import Ranker
 from tutorials.video import Question
 

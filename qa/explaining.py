@@ -9,10 +9,11 @@ import numpy as np
 from kg.concepts import RELATIONS
 from kg.text_encoder import text_encoder
 from kg.words import terms
+from qa.arrays import dot
 from qa.evidence.lexicon import strength
 from qa.evidence.narration import NEAR, heard_in
 from qa.evidence.pool import Pool
-from qa.query import Query, dot
+from qa.query import Query
 
 Step = tuple[str, str, str]
 NAMED = 0.5

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from qa.query import Floats
+from qa.arrays import Floats
 
 CUTOFFS = (1, 5, 10)
 RESAMPLES = 2000

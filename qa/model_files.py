@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from kg.errors import CuegraphError
 from kg.files import replacing
@@ -29,7 +29,9 @@ class ModelFile:
         details = json.dumps(self.details)
         metadata = {"format": str(MODEL_FORMAT), "details": details, "sha256": _digest(details, self.arrays)}
         with replacing(path) as scratch:
-            save_file({name: np.ascontiguousarray(array) for name, array in self.arrays.items()}, scratch, metadata)
+            scratch.write_bytes(
+                save({name: np.ascontiguousarray(each) for name, each in self.arrays.items()}, metadata)
+            )
 
     @classmethod
     def load(cls, path: Path) -> "ModelFile":

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from qa.arrays import Floats, largest
 from tutorials.video import Box, Video
 
-Floats = NDArray[np.float32]
-Indices = NDArray[np.int64]
 # Well under a half, since the rest of the probability is shared among many wrong answers.
 REFUSE_ABOVE = 0.2
 
@@ -44,20 +42,3 @@ class Ranking:
 
 
 Ranker = Callable[[Query], Ranking]
-
-
-def dot(left: Floats, right: Floats) -> Floats:
-    """`left @ right` for a vector and a matrix, on this thread: waking BLAS's threads can cost 20 times the product."""
-    product: Floats = np.einsum("i,ij->j", left, right) if left.ndim == 1 else np.vecdot(left, right)
-    return product
-
-
-def largest(values: Floats, count: int) -> Indices:
-    """The positions of the largest values, in no order."""
-    return np.argpartition(-values, count)[:count] if len(values) > count else np.arange(len(values))
-
-
-def log_softmax(logits: Floats) -> Floats:
-    shifted = logits - logits.max()
-    result: Floats = shifted - np.log(np.exp(shifted).sum())
-    return result

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from kg.progress import track
-from qa.query import Indices
+from qa.arrays import Indices
 
 
 def best_device() -> torch.device:

@@ -5,16 +5,15 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from safetensors import SafetensorError
-
 from kg.embeddings import load_embeddings
-from kg.errors import CuegraphError, require_extra
+from kg.errors import require_extra
 from kg.graph import Graph
 from qa.generation.imagining import as_recognised, imagined_video
 from qa.generation.questions import QuestionMaker
 from qa.library import Example, Library
 from qa.model_files import ModelFile
-from qa.models import STARTER, prepare_pool, trained_model_path
+from qa.models import STARTER, trained_model_path
+from qa.pool_cache import prepare_pool
 from tutorials.store import with_vectors
 
 GENERATED_QUESTIONS = 3000
@@ -62,13 +61,7 @@ def train_model(
     model.details["answers"] = sorted({each.answer for each in labelled if each.answer})
     model.details["videos"] = sorted({each.query.video.id for each in (*labelled, *generated)} & library.videos.keys())
     path = output or trained_model_path(graph.settings.home, catalog.app)
-    try:
-        model.save(path)
-    except SafetensorError as error:
-        raise CuegraphError(
-            f"Cannot write {path} ({error}). If the disk is full, free some space and train again. "
-            "The earlier model, if any, is unchanged."
-        ) from error
+    model.save(path)
     counts = {"labelled": len(labelled), "generated": len(generated), "seconds": round(time.monotonic() - started, 1)}
     return {"app": catalog.app, "model": model.details["kind"], "path": str(path)} | counts
 

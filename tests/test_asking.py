@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import QUESTIONS, ROOT
+from conftest import QUESTIONS, ROOT, pstuts_video
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,7 +16,9 @@ from kg.loading import load_pack
 from kg.pack import read_pack
 from qa import batch
 from qa.answering import Answerer
+from qa.corrections import correct
 from qa.evidence.hops import Hop
+from tutorials.importing import import_files
 from tutorials.mentions import MentionLinker
 from tutorials.store import with_vectors, write_videos
 from tutorials.video import Sentence, Shown, Video
@@ -99,7 +101,7 @@ def test_a_conversation_shows_the_moment_then_follows_up(screencast, cuegraph):
 
 def test_an_action_comes_with_the_sentence_that_says_what_to_do(library):
     from qa.explaining import explain
-    from qa.models import prepare_pool
+    from qa.pool_cache import prepare_pool
     from qa.query import Query
     from tutorials.store import load_video
 
@@ -191,3 +193,11 @@ def test_a_hop_gives_the_largest_and_the_sum_of_each_concepts_senders(links, see
     sent = [values[[sender for receiver, sender in links if receiver == at]] for at in range(40)]
     assert (hop(values) == [each.max(axis=0, initial=0) for each in sent]).all()
     assert np.allclose(hop.total(values[:, 0]), [each[:, 0].sum() for each in sent])
+
+
+def test_a_correction_past_the_end_of_a_replaced_video_is_ignored(library, tmp_path):
+    correct(library, "7", 26, "Which tool is this?", "Brush Tool")
+    shorter = pstuts_video(questions=[]) | {"length": 20}
+    (tmp_path / "short.json").write_text(json.dumps([shorter | {"transcripts": shorter["transcripts"][:4]}]))
+    import_files(library, [tmp_path / "short.json"], "sketch")
+    assert Answerer(library).ask("7", "Which tool is this?", 17)["answer"]["name"] == "Crop Tool"

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from test_loading import EVERYTHING
 
 from kg.errors import CuegraphError
+from tutorials import importing
 from tutorials.pstuts import read_pstuts, repair_times
-from tutorials.questions import load_questions
+from tutorials.questions import load_questions, write_questions
+from tutorials.store import list_videos
 from tutorials.times import format_time, parse_time
 
 
@@ -160,3 +162,26 @@ def test_what_is_not_a_time_is_refused(text):
 @given(st.integers(0, 10**6))
 def test_a_shown_time_can_be_typed_back(seconds):
     assert parse_time(format_time(seconds)) == seconds
+
+
+def test_a_large_import_goes_in_whole_videos_and_a_rerun_finishes_it(sketch, tmp_path, monkeypatch):
+    path = saved(tmp_path, "train.json", *map(pstuts_video, range(5)))
+    monkeypatch.setattr(importing, "ROWS_PER_TRANSACTION", 2 * (6 * importing.SENTENCE_ROWS + 6))
+
+    def interrupted_at_the_third_video(transaction, app, sets):
+        if ("2", "train") in sets:
+            raise KeyboardInterrupt
+        write_questions(transaction, app, sets)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(importing, "write_questions", interrupted_at_the_third_video)
+        importing.import_files(sketch, [path], "sketch")
+    assert [row["id"] for row in list_videos(sketch)] == ["0", "1"]
+    assert importing.import_files(sketch, [path], "sketch").changed_videos == 3
+    assert len(load_questions(sketch, list("01234"))) == 30
+
+
+@pytest.mark.parametrize("video_id", ["a/1", "..", "x" * 256])
+def test_an_id_that_cannot_go_into_a_url_is_refused(video_id, tmp_path):
+    with pytest.raises(CuegraphError, match="cannot be an id"):
+        read_pstuts(saved(tmp_path, "train.json", pstuts_video(video_id)), "sketch")

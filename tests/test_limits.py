@@ -14,7 +14,7 @@ from kg import files, pack, pack_rules, sheets
 from kg.errors import MAX_PROBLEMS, CuegraphError
 from kg.pack import read_pack
 from qa import answering, corrections, search
-from tutorials import importing, pack_loading, planning, subtitles
+from tutorials import ids, pstuts, subtitles
 from vision import formats
 from web import guard
 
@@ -88,12 +88,10 @@ def test_a_workbook_that_breaks_off_half_way_is_refused(tmp_path):
         read_pack(tmp_path / "cut.xlsx", "a")
 
 
-def test_what_the_local_server_has_no_memory_for_is_refused_beforehand(sketch, cuegraph, tmp_path):
-    path = sheet(tmp_path / "big.csv", (f"{n},tool" for n in range(pack_loading.MAX_CONCEPTS_AT_ONCE + 1)))
-    assert "in parts, with --add" in cuegraph("kg", "load", path, "--app", "big", fails=True).stderr
-    lines = [{"sent": "Hello."}] * (importing.MAX_SENTENCES_AT_ONCE + 1)
+def test_a_transcript_past_its_limit_is_refused(sketch, cuegraph, tmp_path):
+    lines = [{"sent": "Hello."}] * (pstuts.MAX_SENTENCES + 1)
     (tmp_path / "big.json").write_text(json.dumps([{"video_id": 1, "transcripts": lines}]))
-    assert "20,001 sentences at once" in cuegraph("data", "import", tmp_path / "big.json", fails=True).stderr
+    assert "50,001 sentences" in cuegraph("data", "import", tmp_path / "big.json", fails=True).stderr
 
 
 @pytest.mark.parametrize("row", ["7,1,What?,Answer {}", "video {},1,What?,Drag"])
@@ -117,9 +115,8 @@ def test_the_docs_state_the_limits_that_the_code_has():
     limits = [
         *(sheets.MAX_ROWS, sheets.MAX_LINES, sheets.MAX_BYTES, sheets.MAX_UNPACKED_BYTES, sheets.MAX_COLUMNS),
         *(pack.MAX_IMAGE_BYTES, pack.MAX_IMAGE_PIXELS, pack.MAX_TOTAL_IMAGE_BYTES, pack_rules.MAX_NAME_LENGTH),
-        *(pack_loading.MAX_CONCEPTS_AT_ONCE, importing.MAX_SENTENCES_AT_ONCE),
         *(files.MAX_FILE_BYTES, subtitles.MAX_BYTES, formats.MAX_PIXELS, formats.MAX_HOURS),
-        *(planning.MAX_ID_LENGTH, guard.MAX_BODY_BYTES),
+        *(ids.MAX_ID_LENGTH, pstuts.MAX_SENTENCES, guard.MAX_BODY_BYTES),
         *(answering.MAX_QUESTION_LENGTH, search.MAX_LETTERS, corrections.MAX_CORRECTIONS_PER_VIDEO, MAX_PROBLEMS),
     ]
     assert set(limits) <= stated

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kg.catalog import load_catalog, load_images
+from kg.catalog import load_catalog, load_pack_from_graph
 from kg.errors import CuegraphError
 from kg.loading import load_pack
 from kg.pack import read_pack
@@ -27,7 +27,9 @@ def edit(folder, *replacements):
 
 def test_the_graph_holds_what_the_pack_says(sketch, pack_folder, raw, cuegraph):
     assert list(load_catalog(sketch, "sketch")) == list(read_pack(pack_folder).catalog)
-    assert load_images(sketch, "sketch") == {"Scale Image Dialog": [(pack_folder / "images/scale.png").read_bytes()]}
+    assert load_pack_from_graph(sketch, "sketch").images == {
+        "Scale Image Dialog": [(pack_folder / "images/scale.png").read_bytes()]
+    }
     assert raw("MATCH (:Concept:Dialog)-[:OPENED_BY]->(m:Menu)-[:SHORTCUT]->(s:Shortcut) RETURN m.label, s.name") == [
         {"m.label": "Image > Scale Image", "s.name": "Ctrl+I"}
     ]

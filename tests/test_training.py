@@ -12,6 +12,7 @@ from kg.concepts import Catalog, Concept
 from kg.loading import load_pack
 from kg.pack import read_pack
 from qa import model_files
+from qa.arrays import log_softmax
 from qa.generation.imagining import imagined_video
 from qa.generation.questions import QuestionMaker
 from qa.library import Example, Library
@@ -21,7 +22,7 @@ from qa.models import STARTER, trained_model_path
 from qa.paper.experiments import experiments
 from qa.paper.ranker import PaperRanker
 from qa.paper.training import Vocabulary, train_network
-from qa.query import Query, log_softmax
+from qa.query import Query
 from tutorials.importing import import_files
 from tutorials.video import Sentence, Shown, Video
 
@@ -68,7 +69,7 @@ def test_training_needs_no_labels_and_an_interruption_keeps_the_old_model(sketch
         scratch.write_bytes(b"half")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(model_files, "save_file", interrupted)
+    monkeypatch.setattr(model_files, "save", interrupted)
     cuegraph("qa", "train", "--epochs", 1, fails=True)
     assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
 
@@ -83,6 +84,10 @@ def test_a_bad_model_file_is_refused_by_name(labelled, cuegraph, monkeypatch):
 
     replace(starter, details=starter.details | {"app": "other"}).save(path)
     assert "trained for other" in refusal()
+    replace(starter, details={}).save(path)
+    assert "not a model that" in refusal()
+    replace(starter, arrays=starter.arrays | {"scorer": starter.arrays["guesser"]}).save(path)
+    assert "does not fit" in cuegraph("ask", "--video", "held", "--t", 1, "what", fails=True).stderr
     path.write_bytes(STARTER.read_bytes()[:-4] + b"oops")
     assert "damaged" in refusal()
     path.write_bytes(b"\x80\x04 a pickle")

@@ -1,15 +1,16 @@
-"""Importing transcripts and labelled questions, all files or none."""
+"""Importing transcripts and labelled questions. Every file is checked before anything is written."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from kg.catalog import load_catalog
 from kg.concepts import Catalog
 from kg.errors import CuegraphError
 from kg.graph import Graph, Transaction
+from kg.progress import track
 from tutorials import store
 from tutorials.mentions import MentionLinker
 from tutorials.pstuts import read_pstuts
@@ -17,7 +18,8 @@ from tutorials.questions import load_questions, read_question_sheet, with_exact_
 from tutorials.video import Question, Video
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-MAX_SENTENCES_AT_ONCE = 20_000
+ROWS_PER_TRANSACTION = 40_000
+SENTENCE_ROWS = 4  # with its embedding, a sentence takes the memory of this many questions
 VIDEOS_PER_QUERY = 10
 QuestionSets = dict[tuple[str, str], list[Question]]
 
@@ -47,35 +49,51 @@ def import_files(graph: Graph, paths: Sequence[Path], app: str) -> Imported:
 def _import_once(graph: Graph, paths: Sequence[Path], app: str) -> Imported:
     catalog = load_catalog(graph, app)
     videos, sets = _read_files(graph, paths, catalog)
-    ids = list(videos.keys() | {video for video, _ in sets})
+    asked: dict[str, QuestionSets] = defaultdict(dict)
+    for key, questions in sets.items():
+        asked[key[0]][key] = questions
+    ids = list(dict.fromkeys([*videos, *asked]))
     stored = store.find_videos(graph, ids)
-    merged = [_merged(video, stored.get(video.id)) for video in videos.values()]
-    changed = [video for video in merged if video != stored.get(video.id)]
-    written = sum(len(video.sentences) for video in changed)
-    graph.require_room(written, MAX_SENTENCES_AT_ONCE, "sentences", "Import fewer videos at a time")
-    changed = store.with_vectors(changed)
+    merged = (_merged(video, stored.get(video.id)) for video in videos.values())
+    changed = {video.id: video for video in merged if video != stored.get(video.id)}
+    linker = cache(partial(MentionLinker, catalog))
 
-    def write(transaction: Transaction) -> set[str]:
+    def write(transaction: Transaction, group: list[str], encoded: list[Video]) -> set[str]:
         revision = transaction.write("app_lock", app=catalog.app)[0]["revision"]
-        if revision != catalog.revision or store.find_videos(transaction, ids) != stored:
-            raise _OvertakenError(
-                f"Other commands changed {catalog.app} during the import, so nothing was imported. Run it again."
-            )
-        if changed:
-            linker = MentionLinker(catalog)
-            # Neo4j holds a query's parameters at several times their size.
-            for start in range(0, len(changed), VIDEOS_PER_QUERY):
-                store.write_videos(transaction, changed[start : start + VIDEOS_PER_QUERY], linker)
-        before = _by_video_and_split(load_questions(transaction, ids))
-        different = {key: questions for key, questions in sets.items() if questions != before.get(key)}
+        now = store.find_videos(transaction, group)
+        if revision != catalog.revision or any(now.get(each) != stored.get(each) for each in group):
+            raise _OvertakenError(f"Other commands changed {catalog.app} during the import. Run it again.")
+        # Neo4j holds a query's parameters at several times their size.
+        for start in range(0, len(encoded), VIDEOS_PER_QUERY):
+            store.write_videos(transaction, encoded[start : start + VIDEOS_PER_QUERY], linker())
+        before = _by_video_and_split(load_questions(transaction, group))
+        different = {key: new for each in group for key, new in asked[each].items() if new != before.get(key)}
         if different:
             write_questions(transaction, catalog.app, different)
-        return {video.id for video in changed} | {video for video, _ in different}
+        return {video.id for video in encoded} | {video for video, _ in different}
 
-    touched = graph.transaction(write)
+    rows = {each: sum(map(len, asked[each].values())) for each in ids}
+    rows |= {each: rows[each] + SENTENCE_ROWS * len(video.sentences) for each, video in changed.items()}
+    touched: set[str] = set()
+    for group in track(_groups(rows), "Importing"):
+        encoded = store.with_vectors([changed[each] for each in group if each in changed])
+        touched |= graph.transaction(partial(write, group=group, encoded=encoded))
     splits = Counter(question.split for questions in sets.values() for question in questions)
     sentences = sum(len(video.sentences) for video in videos.values())
     return Imported(catalog.app, len(ids), sentences, splits.total(), dict(splits), len(touched))
+
+
+def _groups(rows: dict[str, int]) -> list[list[str]]:
+    """Whole videos, as many to a transaction as the server's memory holds with ease."""
+    groups: list[list[str]] = []
+    room = 0
+    for video, count in rows.items():
+        if not groups or count > room:
+            groups.append([])
+            room = ROWS_PER_TRANSACTION
+        groups[-1].append(video)
+        room -= count
+    return groups
 
 
 def _read_files(graph: Graph, paths: Sequence[Path], catalog: Catalog) -> tuple[dict[str, Video], QuestionSets]:

@@ -11,18 +11,12 @@ from tutorials.demos import load_demos
 from tutorials.merging import added_to_loaded, is_addition
 from tutorials.store import relink
 
-MAX_CONCEPTS_AT_ONCE = 40_000
-
 
 def load_with_videos(
     graph: Graph, pack: Pack, path: Path, *, adding: bool = False, dry_run: bool = False, drop_questions: bool = False
 ) -> dict[str, Any]:
     """Load `pack`, which was read from `path`, and return what changed."""
     wanted = added_to_loaded(graph, pack) if adding or is_addition(path) else pack
-    if len(pack.catalog) > MAX_CONCEPTS_AT_ONCE:
-        planned = load_pack(graph, wanted, dry_run=True)
-        written = len(planned.added) + len(planned.changed)
-        graph.require_room(written, MAX_CONCEPTS_AT_ONCE, "concepts", "Load the sheet in parts, with --add")
     changes = asdict(load_pack(graph, wanted, dry_run=dry_run, drop_questions=drop_questions))
     if any(path.samefile(folder) and pack.app == folder.name for folder in bundled_packs()):
         changes["videos"] = asdict(load_demos(graph, path, pack.app, dry_run))

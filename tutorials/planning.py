@@ -1,6 +1,5 @@
 """Deciding, without decoding anything, which id each file gets and what work it needs."""
 
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,9 +8,8 @@ from pathlib import Path
 
 from kg.errors import CuegraphError
 from tutorials import speech
+from tutorials.ids import check_id, plain_id
 from tutorials.origins import Origin, Transcript, file_sum
-
-MAX_ID_LENGTH = 255
 
 
 @dataclass(frozen=True)
@@ -96,8 +94,7 @@ class Planner:
         return before.transcript == Transcript.SPEECH and self._options.model not in (None, before.transcript_sum)
 
     def _checked(self, video_id: str, found: Origin) -> str:
-        if not video_id.strip(".") or len(video_id) > MAX_ID_LENGTH or video_id != _plain(video_id):
-            raise CuegraphError(f"{video_id!r} cannot be an id. Use up to {MAX_ID_LENGTH} characters, with no slash.")
+        check_id(video_id)
         taken = self._stored.get(video_id)
         if taken and taken.app != self._app:
             raise CuegraphError(
@@ -120,7 +117,7 @@ class Planner:
                     f"To make it one of {self._app}, run 'video remove' first, or give it another id with --id."
                 )
             return known.id
-        stem = _plain(path.stem) or "video"
+        stem = plain_id(path.stem) or "video"
         free = [each for each in self._stored.values() if each.id not in self._claimed and each.app == self._app]
         moved = [each for each in free if each.size == found.size and (each.id == stem or each.missing)]
         for each in sorted(moved, key=lambda each: (Path(each.path).name != path.name, each.id)):
@@ -137,13 +134,8 @@ class Planner:
         return untouched or self._sum(Path(found.path)) == stored.checksum
 
 
-def _plain(name: str) -> str:
-    """Ids go into URLs and terminals."""
-    return "".join(c if c.isprintable() and c not in "/\\" else " " for c in unicodedata.normalize("NFC", name)).strip()
-
-
 def _names(stem: str, path: Path) -> Iterator[str]:
     yield stem
     if path.parent.name:
-        yield f"{_plain(path.parent.name)}-{stem}"
+        yield f"{plain_id(path.parent.name)}-{stem}"
     yield from (f"{stem}-{number}" for number in count(2))

@@ -8,10 +8,12 @@ from typing import Any
 
 from kg.errors import CuegraphError, report_all
 from kg.files import read_text
+from tutorials.ids import check_id
 from tutorials.times import parse_time
 from tutorials.video import Question, Sentence, Video
 
 SECONDS_PER_SENTENCE = 4.0
+MAX_SENTENCES = 50_000
 
 
 def read_pstuts(path: Path, app: str) -> list[tuple[Video, list[Question]]]:
@@ -49,6 +51,8 @@ def repair_times(begins: list[float | None], ends: list[float | None], length: f
 
 def _read_video(entry: dict[str, Any], app: str, split: str) -> tuple[Video, list[Question]]:
     lines = [_record(line, "a sentence") for line in _list(entry, "transcripts", required=True)]
+    if len(lines) > MAX_SENTENCES:
+        raise CuegraphError(f"it has {len(lines):,} sentences, and the limit is {MAX_SENTENCES:,}. Split the video.")
     ids = [_whole(line.get("sent_id", index)) for index, line in enumerate(lines)]
     if len(set(ids)) < len(ids):
         raise CuegraphError("two sentences have the same sent_id.")
@@ -67,6 +71,7 @@ def _read_video(entry: dict[str, Any], app: str, split: str) -> tuple[Video, lis
         description=_storable(entry.get("desc") or ""),
         source=_storable(entry.get("url") or ""),
     )
+    check_id(video.id)
     questions = []
     for pair in (_record(pair, "a question") for pair in _list(entry, "qa")):
         position = positions.get(_whole(pair.get("sent_id")))

@@ -1,14 +1,13 @@
 """Regrouping captions, which break wherever a line is full, into timed sentences."""
 
 import re
-import sys
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib import import_module
 from itertools import accumulate, pairwise
 from typing import Any
 
+from kg.imports import hidden
 from tutorials.captions import Caption
 from tutorials.video import Sentence
 
@@ -112,7 +111,10 @@ def _sentence_starts(text: str) -> list[int]:
 
 @cache
 def _splitter() -> Any:
-    spacy = _import_spacy()
+    # It would import torch wherever that is installed, which takes two seconds, and its rules need none.
+    with hidden("torch"):
+        import spacy
+
     pipeline = spacy.blank("en")
     pipeline.add_pipe("sentencizer")
     pipeline.max_length = 10**8
@@ -122,14 +124,3 @@ def _splitter() -> Any:
     suffixes = [*pipeline.Defaults.suffixes, r"(?:(?<=^[A-Z])|(?<=\+[A-Z]))\."]
     pipeline.tokenizer.suffix_search = spacy.util.compile_suffix_regex(suffixes).search
     return pipeline
-
-
-def _import_spacy() -> Any:
-    """It would import torch wherever that is installed, which takes two seconds, and its rules need none."""
-    if "torch" in sys.modules:
-        return import_module("spacy")
-    sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
-        return import_module("spacy")
-    finally:
-        del sys.modules["torch"]

@@ -14,6 +14,7 @@ from kg.text_encoder import Vectors
 from tutorials.times import format_time
 
 Box = tuple[int, int, int, int]
+SILENT_MOMENT = 2  # seconds, in a video with no speech
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,12 @@ class Video:
                 f"which is {format_time(self.duration)} ({self.duration:g} s) long."
             )
         return max(bisect_right(self.sentences, t, key=lambda each: each.begin) - 1, 0) if self.sentences else None
+
+    def same_moment(self, stored: float, t: float) -> bool:
+        """Whether what was noted at `stored` holds at `t`. The video may have been replaced by a shorter one since."""
+        if not self.sentences:
+            return abs(stored - t) <= SILENT_MOMENT
+        return stored <= self.duration and self.sentence_at(stored) == self.sentence_at(t)
 
     def time_of(self, sentence: int) -> float:
         """The middle of a sentence, counted from 0."""

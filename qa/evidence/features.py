@@ -10,12 +10,13 @@ from kg.concepts import TYPES
 from kg.phrases import Form
 from kg.text_encoder import DIMENSIONS, text_encoder
 from kg.words import Terms, terms, words
+from qa.arrays import Floats, Indices, dot, largest
 from qa.evidence.lexicon import FILLER, Channel, strength
 from qa.evidence.narration import NEAR, Narration, narration_around
 from qa.evidence.pool import Pool
 from qa.evidence.screen import read_screen, shown_during
 from qa.evidence.spelling import Speller
-from qa.query import Floats, Indices, Query, dot, largest
+from qa.query import Query
 
 SHORTLIST = 128
 # Each type keeps its best few, since a question may ask for a type that nothing has named.

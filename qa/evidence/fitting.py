@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from qa.arrays import Floats, Indices
 from qa.evidence.features import SHORTLIST, Evidence, Reading
 from qa.evidence.networks import Guesser, Scorer
-from qa.query import Floats, Indices
 from qa.torch_support import best_device, fit, shuffled_batches
 
 FOLDS = 5

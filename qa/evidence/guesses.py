@@ -11,9 +11,9 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from qa.arrays import Floats, Indices
 from qa.evidence.features import Evidence
 from qa.evidence.pool import KINDS, Pool
-from qa.query import Floats, Indices
 
 KIND_CLASSES = len(KINDS) + 1  # the last is "no answer"
 RECORD_WIDTH = 2

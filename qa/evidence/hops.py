@@ -3,7 +3,7 @@
 import numpy as np
 
 from kg.concepts import Catalog
-from qa.query import Floats, Indices
+from qa.arrays import Floats, Indices
 
 
 def links_along(catalog: Catalog, relation: str) -> Indices:

@@ -11,8 +11,8 @@ import numpy as np
 from kg.concepts import Catalog, Concept
 from kg.phrases import Form, PhraseIndex
 from kg.words import Terms, terms
+from qa.arrays import Floats, Indices, dot
 from qa.model_files import ModelFile
-from qa.query import Floats, Indices, dot
 
 # Common in speech, whatever the app, so worth little even where a pack seldom uses them.
 FILLER = frozenset(

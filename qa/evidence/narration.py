@@ -7,9 +7,9 @@ import numpy as np
 
 from kg.text_encoder import DIMENSIONS, text_encoder
 from kg.words import terms
+from qa.arrays import Floats, dot
 from qa.evidence.lexicon import Channel
 from qa.evidence.pool import Heard, Pool
-from qa.query import Floats, dot
 from tutorials.video import Video
 
 PAST, FUTURE = 24, 8

@@ -11,10 +11,10 @@ from kg.concepts import KEY_TYPES, RELATIONS, TYPES, Catalog, Concept
 from kg.phrases import split_caption
 from kg.text_encoder import text_encoder
 from kg.words import Terms, terms
+from qa.arrays import Floats, Indices, dot
 from qa.evidence.hops import Hop, links_along
 from qa.evidence.lexicon import Channel, Lexicon, compile_lexicon, purpose, strength
 from qa.model_files import ModelFile
-from qa.query import Floats, Indices, dot
 
 # Finer kinds of answer that every app has. Each is told by a word of the concept's caption.
 WIDGETS = {

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from kg.onnx import Session, open_session
+from kg.onnx import Session, open_session, run
 from kg.text_encoder import text_encoder
 from kg.words import stem, words
+from qa.arrays import Floats, log_softmax
 from qa.evidence.features import Collector, Reading
 from qa.evidence.guesses import RECORD_WIDTH, Memory, hint, track_record, with_guesses
 from qa.evidence.pool import Pool
 from qa.model_files import ModelFile
-from qa.query import Floats, Query, Ranking, log_softmax
+from qa.query import Query, Ranking
 
 SURE_ON_SECOND_TRY = 0.6
 
@@ -21,7 +22,7 @@ class GuessingNetwork:
         self._session = _session(model, name)
 
     def __call__(self, reading: Reading) -> Floats:
-        logs = self._session.run(None, {"vectors": reading.vectors[None], "grams": reading.grams[None]})[0]
+        logs = run(self._session, {"vectors": reading.vectors[None], "grams": reading.grams[None]})
         return np.asarray(np.exp(logs[0]), np.float32)
 
 
@@ -53,7 +54,7 @@ class EvidenceRanker:
         features, facts = with_guesses(evidence, self._pool, self._guess(reading), remembered, self._classes)
         features[:, -RECORD_WIDTH:] = self._record[evidence.candidates]
         inputs = {"features": features[None], "facts": facts[None], "present": np.ones((1, len(features)), np.float32)}
-        chances = log_softmax(self._scorer.run(None, inputs)[0][0])
+        chances = log_softmax(run(self._scorer, inputs)[0])
         scores = evidence.rough_scores - evidence.rough_scores.max() + chances[:-1].min() - 5
         scores[evidence.candidates] = chances[:-1]
         # With not one word of English or of the pack, the scores reflect only the moment.

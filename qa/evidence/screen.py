@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from qa.arrays import Floats
 from qa.evidence import places
 from qa.evidence.pool import Pool
-from qa.query import Floats, Query
+from qa.query import Query
 from tutorials.video import Box, Shown
 
 ROWS = (

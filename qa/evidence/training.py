@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from kg.progress import track
 from kg.text_encoder import text_encoder
+from qa.arrays import Floats, Indices
 from qa.evidence.features import SHORTLIST, Collector, Reading
 from qa.evidence.fitting import Table, fit_guesser, fit_scorer, reading_tensors
 from qa.evidence.guesses import KIND_CLASSES, RECORD_WIDTH, Memory, hint, track_record, with_guesses
@@ -19,7 +20,6 @@ from qa.evidence.pool import Pool
 from qa.evidence.ranker import GuessingNetwork, graph_vectors_of
 from qa.library import Example
 from qa.model_files import ModelFile
-from qa.query import Floats, Indices
 from qa.torch_support import to_onnx
 
 MEMBERS = 5

@@ -7,10 +7,10 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from kg.concepts import Catalog
+from qa.arrays import Floats
 from qa.library import Example, Library
 from qa.paper.frames import frame_features
 from qa.paper.training import Vocabulary
-from qa.query import Floats
 from tutorials.video import Shown, Video
 
 if TYPE_CHECKING:

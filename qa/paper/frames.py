@@ -11,8 +11,8 @@ from torchvision.models import ResNet18_Weights, resnet18
 
 from kg.hub import download
 from kg.progress import track
+from qa.arrays import Floats
 from qa.paper.inputs import FRAME_FEATURES
-from qa.query import Floats
 from tutorials.video import Video
 from vision.frames import frame_at
 

@@ -8,7 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from qa.query import Floats, Query
+from qa.arrays import Floats
+from qa.query import Query
 from tutorials.video import Video
 
 STREAMS = ("tool", "dialog", "panel")

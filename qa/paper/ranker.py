@@ -3,10 +3,11 @@
 import numpy as np
 
 from kg.concepts import Catalog
-from kg.onnx import open_session
+from kg.onnx import open_session, run
+from qa.arrays import log_softmax
 from qa.model_files import ModelFile
 from qa.paper.inputs import InputMaker, PaperSettings
-from qa.query import Query, Ranking, log_softmax
+from qa.query import Query, Ranking
 
 
 class PaperRanker:
@@ -19,6 +20,6 @@ class PaperRanker:
 
     def __call__(self, query: Query) -> Ranking:
         inputs = self._inputs([query])
-        logits = self._session.run(None, {each.name: inputs[each.name] for each in self._session.get_inputs()})[0][0]
+        logits = run(self._session, {each.name: inputs[each.name] for each in self._session.get_inputs()})[0]
         # The network has no vector for a concept added since it was trained, so that comes last.
         return Ranking(log_softmax(np.append(logits, logits.min() - 1)[self._rows]))

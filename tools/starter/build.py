@@ -18,7 +18,8 @@ from qa.generation.imagining import as_recognised, staged
 from qa.generation.questions import QuestionMaker
 from qa.generation.wording import as_typed
 from qa.library import Example, Library
-from qa.models import STARTER, prepare_pool
+from qa.models import STARTER
+from qa.pool_cache import prepare_pool
 from qa.query import Query
 from qa.training import generate_examples
 from tools.starter.corpus import Tutorial, imagined_packs, read_tutorials

@@ -19,7 +19,8 @@ def artwork(looks: Looks, rng: random.Random) -> Image.Image:
     if kind < 0.55 and looks.pictures["photo"]:
         photo = _photo(rng.choice(looks.pictures["photo"]))
         x, y = rng.randint(0, photo.width // 2), rng.randint(0, photo.height // 2)
-        photo = photo.crop((x, y, rng.randint(x + 40, photo.width), rng.randint(y + 40, photo.height)))
+        right, bottom = (rng.randint(min(at + 40, side), side) for at, side in zip((x, y), photo.size, strict=True))
+        photo = photo.crop((x, y, right, bottom))
         return Image.merge("RGB", rng.choices(photo.split(), k=3)) if rng.random() < 0.5 else photo
     if kind < 0.62:
         squares = bytes(204 + 50 * ((x + y) % 2) for y in range(40) for x in range(60))
