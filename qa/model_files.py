@@ -28,10 +28,9 @@ class ModelFile:
         """The old file stays in place until the new one is whole."""
         details = json.dumps(self.details)
         metadata = {"format": str(MODEL_FORMAT), "details": details, "sha256": _digest(details, self.arrays)}
+        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
         with replacing(path) as scratch:
-            scratch.write_bytes(
-                save({name: np.ascontiguousarray(each) for name, each in self.arrays.items()}, metadata)
-            )
+            scratch.write_bytes(save(arrays, metadata))
 
     @classmethod
     def load(cls, path: Path) -> "ModelFile":

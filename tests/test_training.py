@@ -65,11 +65,12 @@ def test_training_needs_no_labels_and_an_interruption_keeps_the_old_model(sketch
     path = trained_model_path(sketch.settings.home, "sketch")
     before = path.read_bytes()
 
-    def interrupted(_arrays, scratch, _metadata):
-        scratch.write_bytes(b"half")
+    def interrupted(scratch, data):
+        with scratch.open("wb") as stream:
+            stream.write(data[:100])
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(model_files, "save", interrupted)
+    monkeypatch.setattr(type(path), "write_bytes", interrupted)
     cuegraph("qa", "train", "--epochs", 1, fails=True)
     assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
 
