@@ -1,6 +1,7 @@
 """One file's way into the graph. The same function runs in this process, in a worker and on a cluster."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from kg.graph import Graph, Transaction
 from kg.progress import log
 from tutorials import speech, store
 from tutorials.captions import Caption
-from tutorials.matching import locked_matcher
+from tutorials.matching import locked_matcher, prepare_matcher
 from tutorials.origins import Origin, Transcript, file_sum, load_origins, write_origin
 from tutorials.planning import Job
 from tutorials.sentences import regroup
@@ -77,7 +78,7 @@ def ingest(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outco
     listened = 0.5 if job.transcribe and not job.subtitles else 0.0
     if job.transcribe:
         captions, origin = _listen(graph, job, origin, info.duration, notes, lambda share: progress(share * listened))
-        video = store.with_vectors([replace(video, sentences=tuple(regroup(captions)))])[0]
+        video = replace(video, sentences=tuple(regroup(captions)))
     elif stored is None:
         raise CuegraphError(f"The video {origin.id!r} was removed meanwhile. Run the command again.")
     if video.sentences and (last := video.sentences[-1].begin) > info.duration + 1:
@@ -85,7 +86,13 @@ def ingest(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outco
             f"Its sentences run to {format_time(last)}, but it ends at {format_time(info.duration)}. "
             "Check that they are this video's."
         )
-    sightings, origin = _look(graph, job, origin, lambda share: progress(listened + (1 - listened) * share))
+    # Watching leaves part of a core idle, which is enough for the rest of the reading.
+    with ThreadPoolExecutor(1) as meanwhile:
+        encoding = meanwhile.submit(store.with_vectors, [video]) if job.transcribe else None
+        if job.watch:
+            meanwhile.submit(prepare_matcher, graph, origin.app)  # if it fails, the write tries again and reports
+        sightings, origin = _look(graph, job, origin, lambda share: progress(listened + (1 - listened) * share))
+    video = encoding.result()[0] if encoding else video
 
     def write(transaction: Transaction) -> int:
         matcher = locked_matcher(transaction, graph, origin.app)

@@ -48,9 +48,21 @@ _latest: list[Matcher] = []
 
 
 def locked_matcher(transaction: Transaction, graph: Graph, app: str) -> Matcher:
-    """Take the app's lock, and give a matcher for its pack. The last one made is kept, as the next video needs it."""
-    revision = transaction.write("app_lock", app=app)[0]["revision"]
+    """Take the app's lock, and give a matcher for its pack."""
+    return _matcher(transaction, graph, app, transaction.write("app_lock", app=app)[0]["revision"])
+
+
+def prepare_matcher(graph: Graph, app: str) -> None:
+    """Do the slow part of `locked_matcher` beforehand, and without the lock."""
+    for row in graph.read("apps"):
+        if row["app"] == app:
+            matcher = _matcher(graph, graph, app, row["revision"])
+            _ = matcher.linker, matcher._recogniser
+
+
+def _matcher(reader: Graph | Transaction, graph: Graph, app: str, revision: str) -> Matcher:
+    """The last one made is kept, as the next video needs it."""
     kept = (each for each in list(_latest) if each.catalog.revision == revision and each._graph is graph)
-    matcher = next(kept, None) or Matcher(graph, load_catalog(transaction, app))
+    matcher = next(kept, None) or Matcher(graph, load_catalog(reader, app))
     _latest[:] = [matcher]
     return matcher

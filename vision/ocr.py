@@ -73,6 +73,7 @@ class TextReader:
         inks = [_ink(crop) for crop in crops]
         texts = [self._recall(ink) for ink in inks]
         unread = [number for number, text in enumerate(texts) if text is None]
+        unread.sort(key=lambda number: -boxes[number].width)  # longest first, so that the threads finish together
         with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
             for number, text in zip(unread, pool.map(self._recognise, (crops[n] for n in unread)), strict=True):
                 texts[number] = text
