@@ -1,10 +1,11 @@
 """Answering JSON Lines of questions."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from io import BufferedIOBase
+from io import BufferedIOBase, IncrementalNewlineDecoder
 from typing import Any
 
 from kg.errors import CuegraphError
@@ -14,7 +15,7 @@ from tutorials.times import parse_time
 
 Result = dict[str, Any]
 GROUP_LINES = 4000
-MAX_LINE_BYTES = 1_000_000
+MAX_LINE_LENGTH = 1_000_000
 
 
 def answer_lines(answerer: Answerer, arrivals: Iterable[Sequence[str]], **options: Any) -> Iterator[Result]:
@@ -32,13 +33,13 @@ def answer_lines(answerer: Answerer, arrivals: Iterable[Sequence[str]], **option
 
 def arriving_lines(stream: BufferedIOBase) -> Iterator[list[str]]:
     """Never waits for more than a line, so that a program may ask one question and read its answer."""
-    rest = b""
-    while data := stream.read1(MAX_LINE_BYTES):
-        *lines, rest = (rest + data).split(b"\n")
-        yield [line.decode(errors="replace") for line in lines]
-        if len(rest) > MAX_LINE_BYTES:
-            raise CuegraphError(f"A line is longer than {MAX_LINE_BYTES:,} bytes. Put each question on its own line.")
-    yield [rest.decode(errors="replace")]
+    decoder, rest = IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")("replace"), translate=True), ""
+    while data := stream.read1(MAX_LINE_LENGTH):
+        *lines, rest = (rest + decoder.decode(data)).split("\n")
+        yield lines
+        if len(rest) > MAX_LINE_LENGTH:
+            raise CuegraphError(f"A line has over {MAX_LINE_LENGTH:,} characters. Put each question on its own line.")
+    yield [rest + decoder.decode(b"", final=True)]
 
 
 def _answer_group(answerer: Answerer, lines: dict[int, str], options: dict[str, Any]) -> list[Result]:

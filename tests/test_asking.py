@@ -1,5 +1,6 @@
 """`ask`, with the bundled starter model on an app that it has never seen."""
 
+import io
 import json
 import subprocess
 import sys
@@ -201,3 +202,12 @@ def test_a_correction_past_the_end_of_a_replaced_video_is_ignored(library, tmp_p
     (tmp_path / "short.json").write_text(json.dumps([shorter | {"transcripts": shorter["transcripts"][:4]}]))
     import_files(library, [tmp_path / "short.json"], "sketch")
     assert Answerer(library).ask("7", "Which tool is this?", 17)["answer"]["name"] == "Crop Tool"
+
+
+@given(st.lists(st.text("é{ ", min_size=1), min_size=1), st.sampled_from(["\n", "\r\n", "\r"]), st.integers(1, 5))
+def test_piped_lines_are_the_same_however_they_end_and_arrive(lines, ending, size):
+    class Trickle(io.BytesIO):
+        def read1(self, _limit):
+            return super().read1(size)
+
+    assert [line for part in batch.arriving_lines(Trickle(ending.join(lines).encode())) for line in part] == lines
