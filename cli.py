@@ -1,5 +1,7 @@
 """Cuegraph's command line. A command's module is imported only when the command is used."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -56,6 +58,8 @@ def main(quiet: bool, debug: bool) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal's encoding lacks must not end the command.
         sys.stdout.reconfigure(errors="replace")
+    # Collecting a pack's objects on the way out would add a noticeable part to a short command.
+    atexit.register(gc.freeze)
     log = logging.getLogger("cuegraph")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.WARNING if quiet else logging.INFO)

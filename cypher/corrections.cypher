@@ -1,5 +1,5 @@
 MATCH (video:Video)-[:HAS_QUESTION {cuegraph: true}]->(question:Question {split: 'corrections'})
-WHERE video.cuegraph_id IS NOT NULL AND ($id IS NULL OR video.cuegraph_id = $id)
+WHERE video.cuegraph_id STARTS WITH coalesce($id, '') AND ($id IS NULL OR video.cuegraph_id = $id)
 WITH video, question ORDER BY coalesce(question.corrected, 0) DESC, video.id, question.index
 RETURN video.id AS video, video.app AS app, video.title AS title, question.index AS number, question.t AS t,
        question.text AS question,

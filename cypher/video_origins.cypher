@@ -1,4 +1,5 @@
-MATCH (video:Video) WHERE video.cuegraph_id IS NOT NULL AND ($id IS NULL OR video.cuegraph_id = $id)
+// STARTS WITH lets one video be found through the index.
+MATCH (video:Video) WHERE video.cuegraph_id STARTS WITH coalesce($id, '') AND ($id IS NULL OR video.cuegraph_id = $id)
 RETURN video.id AS id, video.app AS app, CASE WHEN video.width > 0 THEN video.source ELSE '' END AS path,
        coalesce(video.checksum, '') AS checksum, coalesce(video.size, 0) AS size,
        coalesce(video.modified, 0) AS modified, video.transcript AS transcript,
