@@ -2,10 +2,11 @@
 
 import json
 import sys
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
 
 import psutil
 
@@ -21,6 +22,7 @@ from tutorials.video import Question
 
 PEER_MIXES = (None, 0.2, 0.5, 0.8, 1.0)
 PEER_TUNING_QUESTIONS = 300
+QUESTIONS_PER_TURN = 100
 
 
 def measure(pstuts: Path) -> Figures:
@@ -37,54 +39,68 @@ def measure(pstuts: Path) -> Figures:
         first = questions[0]
         figures["first_ask"] = cuegraph(home, "ask", "--video", first.video, "--t", first.t, first.text).seconds
         figures["train"], figures["train_megabytes"] = cuegraph(home, "qa", "train")
-        figures |= _ours(graph, questions)
+        figures |= _commands(home, questions)
         figures["neo4j_megabytes"] = psutil.Process(LocalServer(home).start().pid).memory_info().rss / 1e6
-        return figures | _peer(graph, library, questions) | loading.measure(graph)
+        figures |= _warm(graph, _tuned_peer(graph, library), questions)
+        return figures | {"peer_new_process": _peer_script(graph, first)} | loading.measure(graph)
 
 
-def _ours(graph: Graph, questions: Sequence[Question]) -> Figures:
-    home, first, answerer = graph.settings.home, questions[0], Answerer(graph)
-    bodies = [json.dumps({"video": each.video, "t": each.t, "question": each.text}) for each in questions]
-    batch = home / "batch.jsonl"
-    batch.write_text("\n".join(bodies), encoding="utf-8")
-    figures = _warm("python", lambda q: answerer.ask(q.video, q.text, q.t)["candidates"][0]["name"], questions)
-    with serving.running_server(home) as (address, _):
-        replies = serving.ask_in_turn(address, [body.encode() for body in bodies])
-    if any(each.body is None for each in replies):
-        raise RuntimeError("the server refused a question")
-    return (
-        figures
-        | spread("http", [1000 * each.seconds for each in replies])
-        | {
-            "questions": len(questions),
-            "new_process": cuegraph(home, "ask", "--video", first.video, "--t", first.t, first.text, repeats=9).seconds,
-            "batch_rate": len(questions) / cuegraph(home, "ask", "--batch", batch).seconds,
-        }
-    )
+def _body(question: Question) -> bytes:
+    return json.dumps({"video": question.video, "t": question.t, "question": question.text}).encode()
 
 
-def _peer(graph: Graph, library: Library, questions: Sequence[Question]) -> Figures:
+def _commands(home: Path, questions: Sequence[Question]) -> Figures:
+    first, batch = questions[0], home / "batch.jsonl"
+    batch.write_bytes(b"\n".join(map(_body, questions)))
+    return {
+        "questions": len(questions),
+        "new_process": cuegraph(home, "ask", "--video", first.video, "--t", first.t, first.text, repeats=9).seconds,
+        "batch_rate": len(questions) / cuegraph(home, "ask", "--batch", batch).seconds,
+    }
+
+
+def _tuned_peer(graph: Graph, library: Library) -> Peer:
     """With the mix of vector and full-text scores that does best on a sample of the training questions."""
     peer = Peer(graph.login.uri, graph.login.password, library.catalog)
     sample = Random(0).sample(library.split("train"), PEER_TUNING_QUESTIONS)
 
-    def best(question: Question) -> str | None:
-        return next(iter(peer.ask(question.video, question.t, question.text)), None)
-
     def accuracy(alpha: float | None) -> float:
         peer.alpha = alpha
-        return fmean(best(each) == each.answer for each in sample)
+        return fmean(peer.ask(each.video, each.t, each.text)[:1] == [each.answer] for each in sample)
 
     peer.alpha = max(PEER_MIXES, key=accuracy)
-    figures, first = _warm("peer", best, questions), questions[0]
-    script = [sys.executable, "-m", "benchmarks.graphrag_peer", first.video, first.t, first.text]
+    return peer
+
+
+def _peer_script(graph: Graph, question: Question) -> float:
+    script = [sys.executable, "-m", "benchmarks.graphrag_peer", question.video, question.t, question.text]
     login = {"NEO4J_URI": graph.login.uri, "NEO4J_PASSWORD": graph.login.password, "HF_HUB_OFFLINE": "1"}
-    runs = sorted(run(script, environment(graph.settings.home) | login).seconds for _ in range(3))
-    return figures | {"peer_new_process": runs[1]}
+    return median(run(script, environment(graph.settings.home) | login).seconds for _ in range(3))
 
 
-def _warm(name: str, best: Callable[[Question], str | None], questions: Sequence[Question]) -> Figures:
-    right: list[bool] = []
-    best(questions[-1])
-    times = milliseconds(lambda question: right.append(best(question) == question.answer), questions)
-    return spread(name, times) | {f"{name}_accuracy": fmean(right), f"{name}_rate": 1000 / fmean(times)}
+def _warm(graph: Graph, peer: Peer, questions: Sequence[Question]) -> Figures:
+    """The three take turns, so that a slow spell of the machine falls on all alike."""
+    answerer = Answerer(graph)
+    times: dict[str, list[float]] = defaultdict(list)
+    right: dict[str, list[bool]] = defaultdict(list)
+
+    def python(each: Question) -> None:
+        right["python"].append(answerer.ask(each.video, each.text, each.t)["candidates"][0]["name"] == each.answer)
+
+    def retriever(each: Question) -> None:
+        right["peer"].append(peer.ask(each.video, each.t, each.text)[:1] == [each.answer])
+
+    with serving.running_server(graph.settings.home) as (address, _):
+        answerer.ask(questions[0].video, "What is this?", 0)
+        for start in range(0, len(questions), QUESTIONS_PER_TURN):
+            turn = questions[start : start + QUESTIONS_PER_TURN]
+            times["python"] += milliseconds(python, turn)
+            replies = serving.ask_in_turn(address, [_body(each) for each in turn])
+            if any(each.body is None for each in replies):
+                raise RuntimeError("the server refused a question")
+            times["http"] += [1000 * each.seconds for each in replies]
+            times["peer"] += milliseconds(retriever, turn)
+    figures = {f"{name}_accuracy": fmean(values) for name, values in right.items()}
+    for name, values in times.items():
+        figures |= spread(name, values)
+    return figures | {"peer_rate": 1000 / fmean(times["peer"])}
