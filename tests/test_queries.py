@@ -10,12 +10,15 @@ from tutorials.demos import load_demos
 
 # Their job is to list every app, video or unanswered question.
 LISTS = {"apps", "videos", "videos_stale", "video_origins", "corrections", "unanswered"}
+# Earlier tests leave the statistics of an all but empty graph, in which a scan is as cheap as a seek.
+REPLAN = "CALL db.prepareForReplanning()"
 
 
-def test_only_lists_scan_and_a_question_costs_the_same_among_more_videos(graph, tmp_path):
+def test_only_lists_scan_and_a_question_costs_the_same_among_more_videos(graph, raw, tmp_path):
     pack = grown_pack(300)
     load_pack(graph, pack)
     load_demos(graph, PACK, pack.app)
+    raw(REPLAN)
 
     def question():
         with profiled() as profiles:
@@ -29,6 +32,7 @@ def test_only_lists_scan_and_a_question_costs_the_same_among_more_videos(graph, 
     assert question() == before and before.keys() == {"moment", "video_contents"}
     assert [name for name, profile in before.items() if profile.scans] == []
 
+    raw(REPLAN)
     with profiled() as others:
         tour.life_of_an_app(graph, tmp_path)
     assert {*asking, *others, "schema"} == {path.stem for path in cypher.FOLDER.glob("*.cypher")}
