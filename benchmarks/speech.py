@@ -22,12 +22,12 @@ from vision.frames import probe
 def main(model: str, hints: bool) -> None:
     """Word error rate and speed on the demos' sound, against their subtitles. Case and punctuation don't count."""
     catalog = read_pack(PACK).catalog if hints else Catalog("gimp", [])
-    speech.transcribe(tracks.sound(demo_videos(PACK)[0], 6), catalog, model)
+    speech.transcribe_pieces(tracks.sound_pieces(demo_videos(PACK)[0], 6), catalog, model)
     errors = total = 0
     heard = spent = 0.0
     for path in tqdm(demo_videos(PACK), disable=None):
         duration, start = probe(path).duration, time.perf_counter()
-        captions = speech.transcribe(tracks.sound(path, duration), catalog, model)
+        captions = speech.transcribe_pieces(tracks.sound_pieces(path, duration), catalog, model)
         heard, spent = heard + duration, spent + time.perf_counter() - start
         truth, got = (
             words(" ".join(c.text for c in each)) for each in (read_subtitles(path.with_suffix(".vtt")), captions)

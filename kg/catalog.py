@@ -39,7 +39,12 @@ def load_catalog(graph: "Graph | Transaction", app: str) -> Catalog:
 def load_pack_from_graph(graph: "Graph", app: str) -> Pack:
     catalog = load_catalog(graph, app)
     title = next(row["title"] for row in graph.read("apps") if row["app"] == catalog.app)
-    return Pack(catalog, title, {row["name"]: bytes(row["data"]) for row in graph.read("images", app=catalog.app)})
+    return Pack(catalog, title, load_image_files(graph, catalog.app))
+
+
+def load_image_files(graph: "Graph", app: str) -> dict[str, bytes]:
+    """By the image's name in the pack."""
+    return {row["name"]: bytes(row["data"]) for row in graph.read("images", app=app)}
 
 
 def _not_loaded(graph: "Graph | Transaction", app: str) -> CuegraphError:

@@ -15,7 +15,7 @@ USERNAME = "neo4j"
 HASH_ROUNDS = 1024
 JVM_FLAGS = [
     "-Xms128m",
-    # A ceiling for the largest loads. The heap grows only as far as a transaction needs, and shrinks again.
+    # A ceiling for the largest loads. The heap grows only as far as a transaction needs.
     "-Xmx4g",
     "-XX:MaxNewSize=128m",
     "-XX:-ShrinkHeapInSteps",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from kg.catalog import load_catalog
+from kg.catalog import load_catalog, load_image_files
 from kg.concepts import Catalog
 from kg.graph import Graph, Transaction
 from kg.pack import Pack
@@ -39,9 +39,8 @@ class Matcher:
         from vision.recognition import Recogniser
 
         has_images = any(concept.images for concept in self.catalog)
-        rows = self._graph.read("images", app=self.catalog.app) if has_images else []
-        pack = Pack(self.catalog, image_files={row["name"]: bytes(row["data"]) for row in rows})
-        return Recogniser(self.catalog, pack.images)
+        files = load_image_files(self._graph, self.catalog.app) if has_images else {}
+        return Recogniser(self.catalog, Pack(self.catalog, image_files=files).images)
 
 
 _latest: list[Matcher] = []

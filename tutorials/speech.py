@@ -26,13 +26,6 @@ def installed() -> bool:
     return find_spec("faster_whisper") is not None
 
 
-def transcribe(
-    samples: NDArray[np.float32], catalog: Catalog, model: str = DEFAULT_MODEL, language: str | None = None
-) -> list[Caption]:
-    """One caption for each word of 16 kHz mono sound."""
-    return transcribe_pieces([(0.0, samples)], catalog, model, language)
-
-
 def transcribe_pieces(
     pieces: Iterable[tuple[float, NDArray[np.float32]]],
     catalog: Catalog,
@@ -40,7 +33,7 @@ def transcribe_pieces(
     language: str | None = None,
     progress: Callable[[float], None] = lambda _: None,
 ) -> list[Caption]:
-    """The same for a long sound, as pieces with their times. `progress` is given the time that has been reached."""
+    """One caption for each word of 16 kHz mono sound, in pieces with their times. `progress` is told the time."""
     try:
         require_extra("speech", "faster_whisper")
     except CuegraphError as error:

@@ -12,6 +12,7 @@ from kg.concepts import Catalog
 from kg.errors import CuegraphError
 from kg.text_encoder import Vectors
 from tutorials.times import format_time
+from vision.spans import Spans
 
 Box = tuple[int, int, int, int]
 SILENT_MOMENT = 2  # seconds, in a video with no speech
@@ -110,19 +111,18 @@ class Video:
 
     def cues_between(self, begin: float, end: float) -> list[Shown]:
         """Those on screen at any time from `begin` to `end`, both included."""
-        begins, ends = self._cue_times
-        return [self.cues[at] for at in np.flatnonzero((begins <= end) & (ends >= begin)).tolist()]
+        return self._spans.touching(begin, end)
 
     def last_shown(self, t: float) -> dict[str | None, float]:
         """For each concept that has appeared by `t`, when its latest appearance ends."""
-        (begins, ends), (names, numbers) = self._cue_times, self._cue_names
+        begun, (names, numbers) = self._spans.begins <= t, self._cue_names
         latest = np.full(len(names), -1.0)
-        np.maximum.at(latest, numbers[begins <= t], ends[begins <= t])
+        np.maximum.at(latest, numbers[begun], self._spans.ends[begun])
         return {name: end for name, end in zip(names, latest.tolist(), strict=True) if end >= 0}
 
     @cached_property
-    def _cue_times(self) -> NDArray[np.float64]:
-        return np.array([[cue.begin for cue in self.cues], [cue.end for cue in self.cues]], np.float64)
+    def _spans(self) -> Spans[Shown]:
+        return Spans(self.cues)
 
     @cached_property
     def _cue_names(self) -> tuple[list[str | None], NDArray[np.int64]]:

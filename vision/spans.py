@@ -1,30 +1,31 @@
-"""Finding what is on screen at some time, without going through the whole of a long video."""
+"""Finding what is on screen at some time, quickly even in a long video."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
-from vision.cues import Cue, Sighting
+import numpy as np
 
-Timed = TypeVar("Timed", Cue, Sighting)
+
+class _Lasting(Protocol):
+    @property
+    def begin(self) -> float: ...
+
+    @property
+    def end(self) -> float: ...
+
+
+Timed = TypeVar("Timed", bound=_Lasting)
 
 
 class Spans(Generic[Timed]):
     def __init__(self, spans: Iterable[Timed]) -> None:
-        self._spans: list[Timed] = list(spans)
-        self._by_minute: dict[int, list[int]] = defaultdict(list)
-        for number, span in enumerate(self._spans):
-            for minute in _minutes(span.begin, span.end):
-                self._by_minute[minute].append(number)
+        self._spans = list(spans)
+        self.begins = np.array([span.begin for span in self._spans], np.float64)
+        self.ends = np.array([span.end for span in self._spans], np.float64)
 
     def touching(self, begin: float, end: float) -> list[Timed]:
-        """Those that have any moment from `begin` to `end`, in the order given."""
-        numbers = sorted({number for minute in _minutes(begin, end) for number in self._by_minute[minute]})
-        return [span for number in numbers if (span := self._spans[number]).begin <= end and begin <= span.end]
+        """Those that have any moment from `begin` to `end`, both included, in the order given."""
+        return [self._spans[at] for at in np.flatnonzero((self.begins <= end) & (self.ends >= begin)).tolist()]
 
     def throughout(self, begin: float, end: float) -> list[Timed]:
         return [span for span in self.touching(begin, begin) if end <= span.end]
-
-
-def _minutes(begin: float, end: float) -> range:
-    return range(int(begin // 60), int(end // 60) + 1)
