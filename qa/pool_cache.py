@@ -48,5 +48,5 @@ def _read_cache(app: str, home: Path) -> ModelFile | None:
 
 def _stamp(revision: str) -> list[object]:
     """Changes with the graph, and with an upgrade of the code that compiles a pool."""
-    sources = [path for folder in ("kg", "qa/evidence") for path in (BUNDLED.parent / folder).glob("*.py")]
+    sources = [path for folder in ("kg", "qa") for path in (BUNDLED.parent / folder).rglob("*.py")]
     return [revision, max(path.stat().st_mtime_ns for path in sources)]
