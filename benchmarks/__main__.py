@@ -13,7 +13,7 @@ import click
 
 from benchmarks.page import write_page
 from kg.errors import require_extra
-from kg.progress import log
+from kg.runtime.progress import log
 
 ROOT = Path(__file__).parent.parent
 KEPT = ROOT / "build" / "benchmarks"

@@ -15,7 +15,7 @@ from benchmarks.graphrag_peer import Peer
 from benchmarks.scratch import own_graph
 from benchmarks.timing import Figures, cuegraph, environment, milliseconds, run, spread
 from kg.graph import Graph
-from kg.server import LocalServer
+from kg.server.process import LocalServer
 from qa.answering import Answerer
 from qa.library import Library
 from tutorials.video import Question

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from benchmarks.timing import Figures
-from kg.server import LocalServer
+from kg.server.process import LocalServer
 
 CHECKOUT = Path(__file__).parent.parent
 FOLDERS = ("CUEGRAPH_HOME", "XDG_CACHE_HOME", "UV_CACHE_DIR", "PIP_CACHE_DIR", "HF_HOME", "HF_HUB_CACHE")

@@ -16,12 +16,12 @@ from kg.concepts import Catalog
 from kg.export import write_pack
 from kg.graph import Graph
 from kg.pack import Pack
-from kg.server import LocalServer
+from kg.server.process import LocalServer
 from qa.answering import Answerer
 from qa.search import search
-from tutorials.demos import demo_videos, load_demos
+from tutorials.ingest.demos import demo_videos, load_demos
 from tutorials.store import list_videos
-from tutorials.subtitles import read_subtitles
+from tutorials.transcripts.subtitles import read_subtitles
 
 QUESTIONS = 100
 SEARCHES = ["layer mask", "Hue/Saturation", "Command++", "make the picture brighter", "how do I remove a spot", "the"]

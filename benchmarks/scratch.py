@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kg.graph import Graph, connect
-from kg.server import LocalServer
+from kg.server.process import LocalServer
 from kg.settings import Settings
 
 

@@ -9,10 +9,10 @@ from tqdm import tqdm
 from benchmarks.synthetic import PACK
 from kg.concepts import Catalog
 from kg.pack import read_pack
-from kg.words import words
-from tutorials import speech, tracks
-from tutorials.demos import demo_videos
-from tutorials.subtitles import read_subtitles
+from kg.text.terms import words
+from tutorials.ingest.demos import demo_videos
+from tutorials.transcripts import speech, tracks
+from tutorials.transcripts.subtitles import read_subtitles
 from vision.frames import probe
 
 

@@ -9,11 +9,11 @@ from random import Random
 from kg.concepts import RELATIONS, Catalog, Concept
 from kg.graph import Graph, Transaction
 from kg.pack import Pack, read_pack
-from kg.progress import track
+from kg.runtime.progress import track
 from kg.settings import BUNDLED
 from tutorials import store
-from tutorials.demos import demo_videos
-from tutorials.matching import locked_matcher
+from tutorials.ingest.demos import demo_videos
+from tutorials.linking.matching import locked_matcher
 from tutorials.sightings import load_sightings, write_sightings
 from tutorials.video import Sentence, Video
 

@@ -16,8 +16,8 @@ from qa.answering import Answerer
 from qa.search import search
 from tutorials import store
 from tutorials.coverage import coverage
-from tutorials.demos import load_demos, seen_file
 from tutorials.importing import import_files
+from tutorials.ingest.demos import load_demos, seen_file
 
 APP, VIDEO, DIALOG = "tour", "tour", "New Layer Dialog"
 SHEET = f"""name,type,belongs_to,description,images

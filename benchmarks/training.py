@@ -10,16 +10,16 @@ from torch.optim.optimizer import register_optimizer_step_post_hook
 
 from benchmarks.scratch import own_graph
 from benchmarks.timing import Figures, cuegraph
-from kg.text_encoder import text_encoder
-from kg.walks import embed_catalog
+from kg.embeddings.walks import embed_catalog
+from kg.text.encoder import text_encoder
 from qa.evaluation import run
 from qa.evidence.features import Collector
-from qa.evidence.pool import Pool
 from qa.evidence.ranker import EvidenceRanker
-from qa.evidence.training import read_lessons, train_starter
+from qa.index.concepts import Pool
 from qa.library import Library
 from qa.paper.inputs import PaperSettings
 from qa.paper.training import PaperModel, Vocabulary
+from qa.training.evidence import read_lessons, train_starter
 
 SAMPLES = (125, 250, 500, 1000, 2000)
 

@@ -15,7 +15,7 @@ from kg.loading import load_pack
 from kg.pack import read_pack
 from kg.settings import BUNDLED
 from tutorials.chapters import to_webvtt
-from tutorials.subtitles import read_subtitles
+from tutorials.transcripts.subtitles import read_subtitles
 from tutorials.video import Sentence
 from vision.frames import frame_at, probe
 from vision.recognition import Recogniser
@@ -77,7 +77,7 @@ def _decode(video: Path) -> None:
 
 
 def _rapidocr(video: Path, duration: float) -> float:
-    from rapidocr import RapidOCR  # after kg.onnx, which vision imports
+    from rapidocr import RapidOCR  # after kg.runtime.onnx, which vision imports
 
     engine = RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False})
     frames = [frame_at(video, t) for t in range(0, math.ceil(duration), OCR_EVERY)]

@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from kg.errors import CuegraphError
-from kg.files import replacing, scratch_beside
-from kg.progress import track
-from kg.server import LocalServer
+from kg.runtime.files import replacing, scratch_beside
+from kg.runtime.progress import track
+from kg.server.process import LocalServer
 
 BACKUP_FORMAT = 1
 MANIFEST = "cuegraph-backup.json"

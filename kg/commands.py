@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kg import display
-from kg.console import app_option, json_option, open_graph, report
 from kg.errors import CuegraphError
+from kg.runtime.console import app_option, json_option, open_graph, report
 
 if TYPE_CHECKING:
-    from kg.server import LocalServer
+    from kg.server.process import LocalServer
 
 
 @click.group()
@@ -19,7 +19,7 @@ def db() -> None:
 
 
 def _local_server() -> "LocalServer":
-    from kg.server import LocalServer
+    from kg.server.process import LocalServer
     from kg.settings import Settings
 
     settings = Settings.from_environment()

@@ -5,7 +5,7 @@ from itertools import groupby
 from math import ceil
 from typing import Any
 
-from kg.console import sections, table
+from kg.runtime.console import sections, table
 
 INCOMING_TITLES = {"is_a": "kinds", "belongs_to": "holds", "shortcut": "triggers", "opened_by": "opens"}
 SHOWN_PER_RELATION = 40

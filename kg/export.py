@@ -5,9 +5,9 @@ from pathlib import Path
 
 from kg.concepts import Catalog, Concept
 from kg.errors import CuegraphError
-from kg.files import scratch_beside
 from kg.pack import COLUMNS, PACK_FORMAT, Pack
-from kg.sheets import join_values, write_sheet
+from kg.pack.sheets import join_values, write_sheet
+from kg.runtime.files import scratch_beside
 
 
 def write_pack(pack: Pack, folder: Path, *, overwrite: bool = False) -> None:

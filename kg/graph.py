@@ -8,8 +8,8 @@ from typing import Any, Self, TypeVar
 
 import cypher
 from kg.errors import CuegraphError
-from kg.imports import hidden
-from kg.server import LocalServer
+from kg.runtime.imports import hidden
+from kg.server.process import LocalServer
 from kg.settings import Login, Settings
 
 # The driver imports these only to accept their types as parameters, which would add 0.4 s to every command.

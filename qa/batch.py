@@ -9,7 +9,7 @@ from io import BufferedIOBase, IncrementalNewlineDecoder
 from typing import Any
 
 from kg.errors import CuegraphError
-from kg.text_encoder import text_encoder
+from kg.text.encoder import text_encoder
 from qa.answering import MAX_QUESTION_LENGTH, Answerer
 from tutorials.times import parse_time
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kg.console import app_option, json_option, open_graph, report, table
 from kg.errors import CuegraphError
+from kg.runtime.console import app_option, json_option, open_graph, report, table
 from qa import display
 from tutorials.times import format_time
 
@@ -74,8 +74,8 @@ def ask(question: tuple[str, ...], batch: Path | None, model: str | None, as_jso
 def _answer_batch(answerer: "Answerer", path: Path, **options: Any) -> None:
     import io
 
-    from kg.files import read_text
-    from kg.progress import track
+    from kg.runtime.files import read_text
+    from kg.runtime.progress import track
     from qa.batch import answer_lines, arriving_lines
 
     if str(path) == "-":

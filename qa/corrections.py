@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from kg.errors import CuegraphError
 from kg.graph import Graph, Record, Transaction
-from kg.words import words
+from kg.text.terms import words
 from qa.answering import MAX_QUESTION_LENGTH
-from qa.catalogs import catalog_at
+from qa.index.catalogs import catalog_at
 from tutorials.store import unknown_video
 from tutorials.times import parse_time
 from tutorials.video import SILENT_MOMENT, Sentence, Video

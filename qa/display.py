@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from kg.console import sections, table
+from kg.runtime.console import sections, table
 from tutorials.times import format_time
 
 RELATION_WORDS = {

@@ -31,7 +31,7 @@ class Library:
     @classmethod
     def load(cls, graph: "Graph", app: str) -> "Library":
         from kg.catalog import load_catalog
-        from tutorials.questions import load_questions
+        from tutorials.importing.questions import load_questions
         from tutorials.store import find_videos, list_videos
 
         catalog = load_catalog(graph, app)

@@ -1,4 +1,4 @@
-"""Rewrite kg/jars.sha256 from Neo4j's runtime classpath: python -m tools.pin_neo4j"""
+"""Rewrite kg/server/jars.sha256 from Neo4j's runtime classpath: python -m tools.pin_neo4j"""
 
 import hashlib
 import tempfile
@@ -7,7 +7,7 @@ from pathlib import Path
 from jgo.env import EnvironmentBuilder
 from jgo.maven import MavenContext
 
-from kg import jars
+from kg.server import jars
 
 SERVER = "org.neo4j:neo4j:5.26.30"
 BROWSER_VERSION = "5.24.0"

@@ -6,8 +6,8 @@ Run it after the demos or the vision weights change: python -m tools.watch_demos
 import click
 
 from kg.pack import bundled_packs
-from tutorials.demos import demo_videos, seen_file
-from tutorials.origins import file_sum
+from tutorials.ingest.demos import demo_videos, seen_file
+from tutorials.ingest.origins import file_sum
 from tutorials.sightings import pack_sightings
 from vision.video import watch
 

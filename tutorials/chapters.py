@@ -5,7 +5,7 @@ from itertools import pairwise
 from textwrap import shorten
 
 from kg.concepts import Catalog
-from tutorials.mentions import MentionLinker
+from tutorials.linking.mentions import MentionLinker
 from tutorials.times import stamp
 from tutorials.video import Sentence, Video
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from kg.concepts import TYPES
-from kg.console import app_option, json_option, open_graph, report
+from kg.runtime.console import app_option, json_option, open_graph, report
 from tutorials import display
 
 drop_questions_option = click.option(
@@ -32,7 +32,7 @@ def load(pack: Path | None, app: str | None, adding: bool, dry_run: bool, drop_q
     from concurrent.futures import ThreadPoolExecutor
 
     from kg.pack import bundled_packs, find_pack, read_pack
-    from kg.text_encoder import text_encoder
+    from kg.text.encoder import text_encoder
     from tutorials.pack_loading import load_with_videos
 
     # Read first, so that a mistake in a sheet is reported without waiting for Neo4j.
@@ -152,8 +152,8 @@ def add(
     """
     from kg.catalog import choose_app
     from kg.errors import report_all
-    from tutorials.adding import add_videos
-    from tutorials.planning import Options
+    from tutorials.ingest.adding import add_videos
+    from tutorials.ingest.plan import Options
 
     graph = open_graph()
     outcomes = add_videos(
@@ -179,7 +179,7 @@ def add(
 def list_(app: str | None, as_json: bool) -> None:
     """List the videos."""
     from kg.catalog import choose_app
-    from tutorials.origins import load_origins
+    from tutorials.ingest.origins import load_origins
     from tutorials.store import list_videos
 
     graph = open_graph()

@@ -6,7 +6,7 @@ from pathlib import Path
 from shlex import quote
 from typing import Any
 
-from kg.console import table
+from kg.runtime.console import table
 from tutorials.times import format_time
 
 NAMES_SHOWN = 30

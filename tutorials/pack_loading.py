@@ -7,8 +7,8 @@ from typing import Any
 from kg.graph import Graph
 from kg.loading import load_pack
 from kg.pack import Pack, bundled_packs
-from tutorials.demos import load_demos
-from tutorials.merging import added_to_loaded, is_addition
+from kg.pack.merging import added_to_loaded, is_addition
+from tutorials.ingest.demos import load_demos
 from tutorials.store import relink
 
 

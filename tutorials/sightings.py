@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from io import BytesIO, TextIOWrapper
 
 from kg.graph import Graph, Transaction
-from kg.words import terms
+from kg.text.terms import terms
 from vision.cues import SURE, Sighting
 
 

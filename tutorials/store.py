@@ -10,12 +10,12 @@ import numpy as np
 
 from kg.errors import CuegraphError, suggestion
 from kg.graph import Graph, Record, Transaction
-from kg.progress import track
-from kg.text_encoder import DIMENSIONS, text_encoder
-from kg.words import terms
-from tutorials.matching import locked_matcher
-from tutorials.mentions import MentionLinker
-from tutorials.origins import Transcript
+from kg.runtime.progress import track
+from kg.text.encoder import DIMENSIONS, text_encoder
+from kg.text.terms import terms
+from tutorials.ingest.origins import Transcript
+from tutorials.linking.matching import locked_matcher
+from tutorials.linking.mentions import MentionLinker
 from tutorials.sightings import load_sightings
 from tutorials.video import Sentence, Shown, Video
 

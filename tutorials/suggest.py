@@ -14,18 +14,18 @@ from kg.concepts import KEY_TYPES, TYPES
 from kg.errors import CuegraphError
 from kg.graph import Graph
 from kg.pack import COLUMNS, PACK_FORMAT
-from kg.progress import log, track
-from kg.sheets import join_values, write_sheet
-from tutorials.draft import WINDOWS, Draft, Entry, Evidence
-from tutorials.matching import Matcher
-from tutorials.menu_reading import MenuReader
-from tutorials.merging import ADDS_TO
+from kg.pack.merging import ADDS_TO
+from kg.pack.sheets import join_values, write_sheet
+from kg.runtime.progress import log, track
+from tutorials.learning.draft import WINDOWS, Draft, Entry, Evidence
+from tutorials.learning.heard import draft_heard
+from tutorials.learning.seen import draft_seen
+from tutorials.linking.matching import Matcher
 from tutorials.sightings import load_sightings
 from tutorials.store import list_videos, load_video
-from tutorials.suggest_heard import draft_heard
-from tutorials.suggest_seen import draft_seen
 from vision.cues import SURE
 from vision.frames import frame_at
+from vision.recognition.menu_reading import MenuReader
 
 PACK_COLUMNS = tuple(column for column in COLUMNS if column not in ("label", "mac", "windows"))
 REVIEW_COLUMNS = ("found", "times", "video", "time", "said", "frame")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kg.concepts import Catalog
 from kg.errors import CuegraphError
-from kg.text_encoder import Vectors
+from kg.text.encoder import Vectors
 from tutorials.times import format_time
 from vision.spans import Spans
 

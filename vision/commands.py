@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kg.console import app_option, json_option, open_graph, report, table
 from kg.errors import CuegraphError, report_all, require_extra
-from kg.progress import log
+from kg.runtime.console import app_option, json_option, open_graph, report, table
+from kg.runtime.progress import log
 from kg.settings import BUNDLED, Settings
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def read(
 
     Example: vision read shot.png --app gimp --annotate marked
     """
-    from kg.files import read_bytes
+    from kg.runtime.files import read_bytes
     from vision.annotation import annotate_cues
     from vision.frames import decode_image
     from vision.recognition import Recogniser
@@ -134,10 +134,10 @@ def synth(
 
     FOLDER defaults to one under CUEGRAPH_HOME, where 'vision train' looks. Example: vision synth --app gimp
     """
-    from vision.training.looks import Looks
-    from vision.training.programs import VariedScenes
-    from vision.training.scenes import PastedScenes
-    from vision.training.synthesis import extract, synthesise
+    from vision.synthesis.datasets import extract, synthesise
+    from vision.synthesis.looks import Looks
+    from vision.synthesis.programs import VariedScenes
+    from vision.synthesis.scenes import PastedScenes
     from vision.truth import read_recordings
 
     if real:

@@ -9,8 +9,8 @@ import numpy as np
 
 from kg.pack import Pack
 from vision.cues import KINDS, Cue
-from vision.paper import PaperRecogniser
 from vision.recognition import Recogniser
+from vision.recognition.paper import PaperRecogniser
 from vision.truth import Recording
 from vision.video import watch
 

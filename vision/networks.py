@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from kg.errors import CuegraphError
-from kg.onnx import Session, open_session
+from kg.runtime.onnx import Session, open_session
 from kg.settings import BUNDLED
 
 FORMAT = "1"

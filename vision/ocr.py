@@ -17,7 +17,7 @@ import cv2
 import numpy as np
 
 from kg.errors import CuegraphError
-from kg.onnx import Session, open_session
+from kg.runtime.onnx import Session, open_session
 from vision.boxes import Box, Pixels
 from vision.cues import Word
 from vision.detection import shrink

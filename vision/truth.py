@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kg.errors import CuegraphError
-from kg.files import read_text
 from kg.pack import app_id
+from kg.runtime.files import read_text
 from vision.boxes import Box
 from vision.cues import KINDS, Cue
 from vision.formats import VIDEO_SUFFIXES

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from kg.progress import track
+from kg.runtime.progress import track
 from vision.cues import Sighting
 from vision.frames import Frame, probe, sample
 from vision.screen import Eye
-from vision.tracking import Tracker
+from vision.tracking.tracker import Tracker
 
 STEP = 0.1  # seconds between frames while a menu is open; twice that otherwise
 PIXELS_AHEAD = 40_000_000  # twenty frames of 1080p

@@ -11,9 +11,9 @@ from fastapi.responses import FileResponse, Response
 from PIL import Image
 
 from qa import corrections
-from qa.cards import own_platform
+from qa.answering.cards import own_platform
 from qa.search import search
-from tutorials.origins import load_origins
+from tutorials.ingest.origins import load_origins
 from tutorials.store import list_videos, load_video
 from tutorials.times import parse_time
 from web import schemas

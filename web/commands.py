@@ -2,7 +2,7 @@
 
 import click
 
-from kg.console import open_graph
+from kg.runtime.console import open_graph
 from qa.commands import model_option
 
 

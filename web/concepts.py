@@ -13,8 +13,8 @@ from kg.concepts import Catalog, Concept
 from kg.errors import CuegraphError
 from kg.graph import Graph, Record
 from kg.reports import describe
-from kg.server import LocalServer
-from qa.cards import card
+from kg.server.process import LocalServer
+from qa.answering.cards import card
 from web.replies import NotFoundError
 
 MAX_VIDEOS = 100

@@ -15,8 +15,8 @@ from typing import Literal
 from PIL import Image
 
 from kg.errors import CuegraphError
-from kg.files import replacing
-from tutorials.origins import Origin
+from kg.runtime.files import replacing
+from tutorials.ingest.origins import Origin
 from tutorials.video import Video
 from vision.frames import frame_at
 from web.converting import convert, playable_type

@@ -10,12 +10,12 @@ from kg.concepts import Catalog
 from kg.errors import CuegraphError, suggestion
 from kg.graph import Graph, Record
 from kg.pack import app_id
-from kg.progress import log
+from kg.runtime.progress import log
 from qa.answering import Answerer
-from qa.catalogs import catalog_at
 from qa.corrections import list_unanswered, note_unanswered
-from qa.models import model_path
-from tutorials.origins import Origin, load_origins
+from qa.index.catalogs import catalog_at
+from qa.models.selection import model_path
+from tutorials.ingest.origins import Origin, load_origins
 from tutorials.store import list_videos, unknown_video
 from web.media import Media
 from web.replies import NotFoundError, is_outage

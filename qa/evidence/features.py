@@ -7,15 +7,15 @@ from itertools import pairwise
 import numpy as np
 
 from kg.concepts import TYPES
-from kg.phrases import Form
-from kg.text_encoder import DIMENSIONS, text_encoder
-from kg.words import Terms, terms, words
+from kg.text.encoder import DIMENSIONS, text_encoder
+from kg.text.phrases import Form
+from kg.text.terms import Terms, terms, words
 from qa.arrays import Floats, Indices, dot, largest
-from qa.evidence.lexicon import FILLER, Channel, strength
 from qa.evidence.narration import NEAR, Narration, narration_around
-from qa.evidence.pool import Pool
 from qa.evidence.screen import read_screen, shown_during
 from qa.evidence.spelling import Speller
+from qa.index.concepts import Pool
+from qa.index.lexicon import FILLER, Channel, strength
 from qa.query import Query
 
 SHORTLIST = 128

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from qa.arrays import Floats, Indices
 from qa.evidence.features import Evidence
-from qa.evidence.pool import KINDS, Pool
+from qa.index.concepts import KINDS, Pool
 
 KIND_CLASSES = len(KINDS) + 1  # the last is "no answer"
 RECORD_WIDTH = 2

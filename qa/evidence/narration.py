@@ -5,11 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from kg.text_encoder import DIMENSIONS, text_encoder
-from kg.words import terms
+from kg.text.encoder import DIMENSIONS, text_encoder
+from kg.text.terms import terms
 from qa.arrays import Floats, dot
-from qa.evidence.lexicon import Channel
-from qa.evidence.pool import Heard, Pool
+from qa.index.concepts import Heard, Pool
+from qa.index.lexicon import Channel
 from tutorials.video import Video
 
 PAST, FUTURE = 24, 8

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from kg.text_encoder import DIMENSIONS
+from kg.text.encoder import DIMENSIONS
 from qa.evidence.features import GRAM_BUCKETS
 
 QUESTION_WIDTH = 16

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from kg.onnx import Session, open_session, run
-from kg.text_encoder import text_encoder
-from kg.words import stem, words
+from kg.runtime.onnx import Session, open_session, run
+from kg.text.encoder import text_encoder
+from kg.text.terms import stem, words
 from qa.arrays import Floats, log_softmax
 from qa.evidence.features import Collector, Reading
 from qa.evidence.guesses import RECORD_WIDTH, Memory, hint, track_record, with_guesses
-from qa.evidence.pool import Pool
-from qa.model_files import ModelFile
+from qa.index.concepts import Pool
+from qa.models.files import ModelFile
 from qa.query import Query, Ranking
 
 SURE_ON_SECOND_TRY = 0.6

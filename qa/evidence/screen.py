@@ -9,7 +9,7 @@ import numpy as np
 
 from qa.arrays import Floats
 from qa.evidence import places
-from qa.evidence.pool import Pool
+from qa.index.concepts import Pool
 from qa.query import Query
 from tutorials.video import Box, Shown
 

@@ -5,8 +5,8 @@ from collections import Counter
 from functools import cached_property, lru_cache
 
 from kg.concepts import Catalog
-from kg.text_encoder import text_encoder
-from kg.words import stem, words
+from kg.text.encoder import text_encoder
+from kg.text.terms import stem, words
 
 QUESTION_WORDS = words(
     "what which where when does that this there they shortcut keyboard dialog panel tool menu button slider option "

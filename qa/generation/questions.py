@@ -5,11 +5,11 @@ from dataclasses import replace
 from random import Random
 
 from kg.concepts import Catalog
-from qa.generation.ideas import Idea, Ideas
+from qa.generation.intents import Idea, Ideas
 from qa.generation.wording import as_typed, spoken_name, worded
 from qa.library import Example
 from qa.query import Query
-from tutorials.mentions import MentionLinker
+from tutorials.linking.mentions import MentionLinker
 from tutorials.video import Video
 
 # How often an idea that has no answer is kept, such as one for a shortcut that does not exist.

@@ -9,10 +9,10 @@ from pathlib import Path
 from statistics import fmean, pstdev
 from typing import Any
 
-from kg.files import write_private
-from kg.progress import log
+from kg.runtime.files import write_private
+from kg.runtime.progress import log
+from qa.evaluation.metrics import rank_of, summarise
 from qa.library import Example
-from qa.metrics import rank_of, summarise
 from qa.paper.corpora import Corpus
 from qa.paper.inputs import STREAMS, PaperSettings
 from qa.paper.training import PaperModel, train_network

@@ -9,8 +9,8 @@ from PIL import Image
 from safetensors.torch import load_file
 from torchvision.models import ResNet18_Weights, resnet18
 
-from kg.hub import download
-from kg.progress import track
+from kg.runtime.hub import download
+from kg.runtime.progress import track
 from qa.arrays import Floats
 from qa.paper.inputs import FRAME_FEATURES
 from tutorials.video import Video

@@ -3,9 +3,9 @@
 import numpy as np
 
 from kg.concepts import Catalog
-from kg.onnx import open_session, run
+from kg.runtime.onnx import open_session, run
 from qa.arrays import log_softmax
-from qa.model_files import ModelFile
+from qa.models.files import ModelFile
 from qa.paper.inputs import InputMaker, PaperSettings
 from qa.query import Query, Ranking
 

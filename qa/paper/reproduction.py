@@ -8,7 +8,7 @@ from kg.catalog import list_apps
 from kg.errors import CuegraphError, require_extra
 from kg.graph import Graph
 from qa.library import HELD_OUT_PREFIXES
-from tutorials.questions import load_questions
+from tutorials.importing.questions import load_questions
 from tutorials.store import list_videos
 
 

@@ -10,14 +10,14 @@ from torch import Tensor
 
 from kg.concepts import Catalog
 from kg.errors import CuegraphError
-from kg.word_vectors import DIMENSIONS, WordVectors, read_vectors
+from kg.text.fasttext import DIMENSIONS, WordVectors, read_vectors
 from qa.arrays import Floats, Indices
 from qa.library import Example
-from qa.model_files import ModelFile
+from qa.models.files import ModelFile
+from qa.models.torch_support import best_device, fit, shuffled_batches, to_onnx
 from qa.paper.inputs import FrameFeatures, InputMaker, PaperSettings, tokens
 from qa.paper.network import PaperNetwork
 from qa.query import Query
-from qa.torch_support import best_device, fit, shuffled_batches, to_onnx
 
 WORD_SPREAD, ANSWER_SPREAD = 0.3, 0.1
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from kg.concepts import Catalog, Concept
 from kg.pack import Pack
-from kg.progress import track
+from kg.runtime.progress import track
 from tools.desktop import clean
 from tools.harvest.captures import Capture, Store, slug
 from tools.harvest.glossary import merge_glossary

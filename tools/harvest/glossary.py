@@ -6,7 +6,7 @@ from pathlib import Path
 from kg.concepts import KEY_TYPES, RELATIONS, Concept
 from kg.errors import CuegraphError
 from kg.pack import COLUMNS
-from kg.sheets import Row, read_sheet
+from kg.pack.sheets import Row, read_sheet
 from tools.harvest.keys import key_concept
 from tools.harvest.recipe import matches
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from PIL import Image
 
-from kg.progress import track
+from kg.runtime.progress import track
 from tools.desktop import Desktop, DesktopError, Node, Window, launch
 from tools.harvest.captures import Capture, Store
 from tools.harvest.menus import Entry

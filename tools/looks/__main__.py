@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from kg.progress import log, track
+from kg.runtime.progress import log, track
 from tools.desktop import DesktopError
 from tools.looks import assets, docks, popups
 from tools.looks.programs import OTHERS, dress
-from vision.training.looks import LooksWriter
+from vision.synthesis.looks import LooksWriter
 
 
 @click.command()

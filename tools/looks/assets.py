@@ -9,7 +9,7 @@ from pathlib import Path
 from fontTools import subset
 from PIL import Image
 
-from vision.training.looks import LooksWriter
+from vision.synthesis.looks import LooksWriter
 
 FONTS = [
     *("OpenSans-Regular.ttf", "OpenSans-Semibold.ttf", "Inter-Regular.otf", "Inter-SemiBold.otf", "tahoma.ttf"),

@@ -12,7 +12,7 @@ from PIL import Image
 
 from tools.desktop import App, Desktop, Look, Node, launch
 from vision.boxes import Box
-from vision.training.looks import LooksWriter, Region
+from vision.synthesis.looks import LooksWriter, Region
 
 COMMON = "tool-options layer-list channel-list vectors-list undo-history brush-grid pattern-grid gradient-list"
 RARE = (

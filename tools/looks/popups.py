@@ -14,7 +14,7 @@ from tools.desktop import App, Desktop, DesktopError, Look, Node, launch
 from tools.desktop.places import middle, window_box
 from tools.looks.docks import plain_picture, tool_items
 from vision.boxes import Box
-from vision.training.looks import LooksWriter, Region
+from vision.synthesis.looks import LooksWriter, Region
 
 MENUS, DIALOGS = 6, 12
 # These reach outside the program, or take long.

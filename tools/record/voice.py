@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import kg.onnx  # noqa: F401  (turns onnxruntime's telemetry off before Piper imports it)
+import kg.runtime.onnx  # noqa: F401  (turns onnxruntime's telemetry off before Piper imports it)
 
 RATE = 22050  # of all Piper's medium and high voices
 Clip = NDArray[np.int16]

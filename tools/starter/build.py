@@ -9,19 +9,19 @@ import click
 
 from kg.concepts import Catalog
 from kg.pack import bundled_packs, read_pack
-from kg.progress import log
+from kg.runtime.progress import log
 from kg.settings import Settings
 from qa.evidence.features import Collector
-from qa.evidence.pool import Pool
-from qa.evidence.training import Lesson, read_lessons, train_starter
-from qa.generation.imagining import as_recognised, staged
 from qa.generation.questions import QuestionMaker
+from qa.generation.synthetic_videos import as_recognised, staged
 from qa.generation.wording import as_typed
+from qa.index.cache import prepare_pool
+from qa.index.concepts import Pool
 from qa.library import Example, Library
-from qa.models import STARTER
-from qa.pool_cache import prepare_pool
+from qa.models.selection import STARTER
 from qa.query import Query
 from qa.training import generate_examples
+from qa.training.evidence import Lesson, read_lessons, train_starter
 from tools.starter.corpus import Tutorial, imagined_packs, read_tutorials
 from tutorials.store import with_vectors
 from tutorials.video import Video

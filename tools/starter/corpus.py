@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kg.concepts import Catalog
-from qa.generation.imagining import Step
+from qa.generation.synthetic_videos import Step
 
 FOLDER = Path(__file__).parent
 

@@ -1,1 +1,1 @@
-"""Making training images, and training the networks. Needs the train extra."""
+"""Training the networks. Needs the train extra."""

@@ -17,7 +17,7 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from kg.errors import CuegraphError
-from kg.progress import log
+from kg.runtime.progress import log
 from vision.networks import FORMAT
 
 Batch = TypeVar("Batch")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kg.pack import Pack
-from kg.progress import log
+from kg.runtime.progress import log
+from vision.synthesis.looks import Looks
 from vision.training import resnet, yolo
 from vision.training.fitting import DEVICE, Schedule
-from vision.training.looks import Looks
 
 # (steps, batch) on a GPU and on a CPU
 SCHEDULES = {"detector": ((8000, 64), (1500, 8)), "appearance": ((4000, 256), (2500, 64)), "tools": ((800, 128),) * 2}

@@ -20,10 +20,10 @@ from kg.errors import CuegraphError
 from vision.appearance import SIDE, square
 from vision.boxes import Box
 from vision.frames import decode_image
+from vision.synthesis.canvas import any_colour, draw_pointer, grey
+from vision.synthesis.looks import Looks
+from vision.synthesis.scenes import compressed
 from vision.training.fitting import DEVICE, Schedule, as_input, export, fit, half_precision
-from vision.training.looks import Looks
-from vision.training.pen import any_colour, draw_pointer, grey
-from vision.training.scenes import compressed
 
 WIDTHS = (24, 32, 64, 96, 128)
 DIMENSIONS = 96

@@ -22,12 +22,12 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from kg.errors import CuegraphError
-from kg.files import read_bytes
+from kg.runtime.files import read_bytes
 from vision.boxes import Box
 from vision.detection import CLASSES, FRAME, PADDING
+from vision.synthesis.datasets import labelled_images
+from vision.synthesis.looks import Region
 from vision.training.fitting import DEVICE, Schedule, as_input, export, fit, half_precision
-from vision.training.looks import Region
-from vision.training.synthesis import labelled_images
 
 Batch = tuple[Tensor, Tensor]  # images; a row of (image, class, centre, size) for each box
 JITTER = 10

@@ -1,0 +1,1 @@
+"""Plumbing that every layer uses: files, downloads, ONNX, progress and the terminal."""

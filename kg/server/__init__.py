@@ -1,0 +1,1 @@
+"""Cuegraph's own Neo4j server: fetching, configuring and running it."""

@@ -1,0 +1,1 @@
+"""English text: terms, phrases, word lists and embeddings."""

@@ -1,0 +1,87 @@
+"""What an answer rests on: a sentence, something on screen, and a path through the graph."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from kg.concepts import RELATIONS
+from kg.text.encoder import text_encoder
+from kg.text.terms import terms
+from qa.arrays import dot
+from qa.evidence.narration import NEAR, heard_in
+from qa.index.concepts import Pool
+from qa.index.lexicon import strength
+from qa.query import Query
+
+Step = tuple[str, str, str]
+NAMED = 0.5
+RECENT_SECONDS = 10
+
+
+def explain(query: Query, answer: str, pool: Pool) -> dict[str, Any]:
+    catalog, video = pool.catalog, query.video
+    first = max((query.sentence or 0) - NEAR, 0)
+    nearby = range(first, min((query.sentence or 0) + NEAR, len(video.sentences)))
+    said = [heard_in(video, index, pool).named for index in nearby]
+    named = np.max([strength(pool.lexicon.match(terms(query.text))), *said], axis=0)
+    recent = video.cues_between(query.t - RECENT_SECONDS, query.t + 1)
+    recent.sort(key=lambda cue: max(cue.begin - query.t, query.t - cue.end, 0))
+    # A follow-up rests on the last answer, if that is linked at all; what has left the screen counts for less.
+    known = {cue.name: 1.0 if query.t < cue.end else 0.7 for cue in reversed(recent)}
+    known |= {query.previous: 1.5} if query.previous != answer else {}
+
+    def support(name: str) -> float:
+        return max(known.get(name, 0), named.item(catalog.positions[name]))
+
+    anchor, path = max(_routes(answer, pool), key=lambda route: support(route[0]) - 0.15 * len(route[1]))
+    if support(anchor) < NAMED:
+        anchor, path = answer, []
+    naming = np.array([[row[catalog.positions[name]] for name in (answer, anchor)] for row in said]).reshape(-1, 2)
+    # A follow-up's own words ("is there a shortcut for that?") say nothing of which sentence it rests on.
+    about = replace(query, text=catalog[anchor].label) if anchor == query.previous else query
+    fits = (naming * (naming >= NAMED / 2)) @ [1, 0.5] + _relevance(about, nearby)
+    holding = (cue for cue in recent if answer == cue.name or (answer in cue.options and cue.type != "menu"))
+    on_screen = next(holding, None) or next((cue for cue in recent if cue.name == anchor), None)
+    cue = on_screen and on_screen.to_json(catalog) | {"answer_box": on_screen.options.get(answer, on_screen.box)}
+    return {
+        "sentence": sentence_json(query, first + int(fits.argmax())) if said else None,
+        "cue": cue,
+        "path": [
+            {"from": catalog[source].to_json(), "relation": relation, "to": catalog[target].to_json()}
+            for source, relation, target in path
+        ],
+    }
+
+
+def nearest_sentences(query: Query, count: int = 3) -> list[dict[str, Any]]:
+    """Where the video comes closest to a question that the knowledge base cannot answer."""
+    relevance = _relevance(query, range(len(query.video.sentences)), farthest=2)
+    return [sentence_json(query, int(index)) for index in np.argsort(-relevance)[:count]]
+
+
+def sentence_json(query: Query, index: int) -> dict[str, Any]:
+    return {"index": index} | query.video.sentences[index].to_json()
+
+
+def _relevance(query: Query, sentences: range, farthest: int = NEAR) -> np.ndarray[Any, Any]:
+    if query.video.vectors is None or query.sentence is None:
+        return np.zeros(len(sentences))
+    cosines = dot(query.video.vectors[sentences.start : sentences.stop], text_encoder().encode_one(query.text))
+    distance = np.abs(np.arange(sentences.start, sentences.stop) - query.sentence)
+    return np.asarray(cosines - 0.1 * np.minimum(distance, farthest))
+
+
+def _routes(answer: str, pool: Pool) -> Iterator[tuple[str, list[Step]]]:
+    """The concepts up to two hops from the answer, each with its path. Siblings explain nothing, so are left out."""
+
+    def steps(name: str) -> Iterator[tuple[str, Step]]:
+        yield from ((target, (name, relation, target)) for relation, target in pool.catalog[name].links())
+        for relation in RELATIONS:
+            yield from ((each.name, (each.name, relation, name)) for each in pool.catalog.sources(name, relation))
+
+    yield answer, []
+    for near, first in steps(answer):
+        yield near, [first]
+        yield from ((far, [second, first]) for far, second in steps(near) if second[1] != first[1])

@@ -1,0 +1,1 @@
+"""An app's concepts, prepared for ranking."""

@@ -1,0 +1,1 @@
+"""Model files, and which one answers for an app."""

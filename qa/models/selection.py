@@ -1,0 +1,40 @@
+"""Which model answers for an app, and making it ready."""
+
+from pathlib import Path
+
+from kg.errors import CuegraphError
+from kg.settings import BUNDLED
+from qa.evidence.ranker import EvidenceRanker
+from qa.index.concepts import Pool
+from qa.models.files import ModelFile
+from qa.query import Ranker
+
+STARTER = BUNDLED / "starter" / "model.safetensors"
+
+
+def trained_model_path(home: Path, app: str) -> Path:
+    return home / "models" / f"{app}.safetensors"
+
+
+def model_path(home: Path, app: str, choice: str | Path | None = None) -> Path:
+    """The chosen file, or 'starter'. By default, the app's trained model if it has one, else the starter."""
+    if choice is not None:
+        if str(choice) != "starter" and not Path(choice).is_file():
+            raise CuegraphError(f"There is no model file {choice}. Give a file from 'qa train --output', or 'starter'.")
+        return STARTER if str(choice) == "starter" else Path(choice)
+    trained = trained_model_path(home, app)
+    return trained if trained.exists() else STARTER
+
+
+def load_ranker(path: Path, pool: Pool) -> Ranker:
+    model = ModelFile.load(path)
+    if model.details.get("app") not in (None, pool.catalog.app):
+        raise CuegraphError(f"{path} was trained for {model.details['app']}, not {pool.catalog.app}. Run 'qa train'.")
+    try:
+        if model.details["kind"] == "paper":
+            from qa.paper.ranker import PaperRanker
+
+            return PaperRanker(model, pool.catalog)
+        return EvidenceRanker(model, pool)
+    except (KeyError, TypeError) as error:
+        raise CuegraphError(f"{path} is not a model that this Cuegraph can answer with. Run 'qa train'.") from error

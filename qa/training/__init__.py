@@ -1,0 +1,80 @@
+"""`qa train`: from the graph to a model file."""
+
+import time
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from kg.embeddings import load_embeddings
+from kg.errors import require_extra
+from kg.graph import Graph
+from qa.generation.questions import QuestionMaker
+from qa.generation.synthetic_videos import as_recognised, imagined_video
+from qa.index.cache import prepare_pool
+from qa.library import Example, Library
+from qa.models.files import ModelFile
+from qa.models.selection import STARTER, trained_model_path
+from tutorials.store import with_vectors
+
+GENERATED_QUESTIONS = 3000
+QUESTIONS_PER_IMAGINED_VIDEO = 40
+
+
+def train_model(
+    graph: Graph,
+    app: str,
+    kind: str = "evidence",
+    *,
+    epochs: int | None = None,
+    seed: int = 0,
+    vectors: Path | None = None,
+    output: Path | None = None,
+) -> dict[str, Any]:
+    """Train on all but the held-out splits. The app's old model stays in place until the new one is whole."""
+    require_extra("train", "torch", "torch_geometric", "onnx", "fasttext", "spacy")
+    started = time.monotonic()
+    if output:
+        # A path that cannot be used is better found before the training than after it.
+        output.parent.mkdir(parents=True, exist_ok=True)
+    library = Library.load(graph, app).training_part()
+    catalog, labelled = library.catalog, library.examples()
+    generated = []
+    if kind == "paper" or vectors:
+        from qa.paper.inputs import PaperSettings
+        from qa.paper.training import Vocabulary, train_network
+
+        has_cues = any(each.query.video.cues for each in labelled)
+        settings = PaperSettings(
+            visual="cues" if has_cues else "none", epochs=epochs or PaperSettings.epochs, seed=seed
+        )
+        vocabulary = Vocabulary.build(catalog, labelled, vectors)
+        network = train_network(settings, catalog, labelled, vocabulary, load_embeddings(graph, catalog, "deepwalk"))
+        model = network.to_file(labelled[0].query)
+    else:
+        from qa.training.evidence import train_for_app
+
+        pool = prepare_pool(catalog, graph.settings.home)
+        generated = generate_examples(library, min(GENERATED_QUESTIONS, 10 * len(catalog)), Random(seed))
+        deepwalk = load_embeddings(graph, catalog, "deepwalk")
+        model = train_for_app(ModelFile.load(STARTER), pool, labelled, generated, deepwalk, epochs, seed)
+    model.details["app"] = catalog.app
+    model.details["answers"] = sorted({each.answer for each in labelled if each.answer})
+    model.details["videos"] = sorted({each.query.video.id for each in (*labelled, *generated)} & library.videos.keys())
+    path = output or trained_model_path(graph.settings.home, catalog.app)
+    model.save(path)
+    counts = {"labelled": len(labelled), "generated": len(generated), "seconds": round(time.monotonic() - started, 1)}
+    return {"app": catalog.app, "model": model.details["kind"], "path": str(path)} | counts
+
+
+def generate_examples(library: Library, count: int, random: Random) -> list[Example]:
+    """Half about the app's own videos, and half about imagined ones, which reach what the videos do not."""
+    maker, videos = QuestionMaker(library.catalog, random), list(library.videos.values())
+    examples = maker.about(videos, count // 2) if videos else []
+    remaining = count - len(examples)
+    imagined = [
+        as_recognised(
+            imagined_video(f" imagined {number}", library.catalog, random), random, random.choice([0, 0.1, 1])
+        )
+        for number in range(1 + remaining // QUESTIONS_PER_IMAGINED_VIDEO)
+    ]
+    return examples + maker.about(with_vectors(imagined), remaining)

@@ -1,0 +1,1 @@
+"""Adding video files to the graph."""

@@ -1,0 +1,1 @@
+"""Learning an app's concepts from its videos."""

@@ -1,0 +1,1 @@
+"""Linking what a video says and shows to its app's concepts."""

@@ -1,0 +1,1 @@
+"""From subtitles or sound to timed sentences."""

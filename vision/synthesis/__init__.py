@@ -1,0 +1,1 @@
+"""Drawing labelled screens to train the detector on."""

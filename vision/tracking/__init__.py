@@ -1,0 +1,1 @@
+"""Following what is on screen through a recording."""
