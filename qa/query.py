@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from qa.arrays import Floats, largest
-from tutorials.video import Box, Video
+from tutorials.video import Video
+from vision.boxes import Box
 
 # Well under a half, since the rest of the probability is shared among many wrong answers.
 REFUSE_ABOVE = 0.2

@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -17,9 +16,12 @@ from tutorials.ingest.origins import Transcript
 from tutorials.linking.matching import locked_matcher
 from tutorials.linking.mentions import MentionLinker
 from tutorials.sightings import load_sightings
-from tutorials.video import Sentence, Shown, Video
+from tutorials.video import Sentence, Video
+from vision.boxes import Box
+from vision.cues import Cue
 
 PROPERTIES = ("title", "duration", "description", "source", "width", "height")
+CUE_PROPERTIES = ("type", "name", "begin", "end", "confidence", "title", "chosen")
 BATCH = 20
 
 
@@ -52,8 +54,7 @@ def unknown_video(graph: Graph, video_id: str) -> CuegraphError:
 
 
 def video_from_record(row: Record) -> Video:
-    cues = [_shown(cue | {"options": json.loads(cue["options"])}) for cue in row["cues"]]
-    cues += map(_shown, json.loads(row["unknown_cues"]))
+    cues = map(_cue, [*row["cues"], *json.loads(row["unknown_cues"])])
     vectors = None if row["vectors"] is None else np.array(row["vectors"], np.float32).reshape(-1, DIMENSIONS)
     return Video(
         id=row["id"],
@@ -100,12 +101,8 @@ def write_links(transaction: Transaction, videos: Sequence[Video], linker: Menti
             "id": video.id,
             "app": video.app,
             "mentions": [[index, name] for index, names in enumerate(linker.link(video)) for name in names],
-            "cues": [
-                asdict(cue) | {"box": cue.box and list(cue.box), "options": json.dumps(cue.options)}
-                for cue in video.cues
-                if cue.name
-            ],
-            "unknown_cues": json.dumps([asdict(cue) for cue in video.cues if not cue.name]),
+            "cues": [_stored(cue) for cue in video.cues if cue.name],
+            "unknown_cues": json.dumps([_stored(cue) for cue in video.cues if not cue.name]),
         }
         for video in videos
     ]
@@ -149,6 +146,15 @@ def remove_video(graph: Graph, video_id: str, drop_questions: bool = False) -> i
     return graph.transaction(work)
 
 
-def _shown(cue: dict[str, Any]) -> Shown:
-    options = {name: tuple(box) for name, box in cue["options"].items()}
-    return replace(Shown(**cue), box=tuple(cue["box"]) if cue["box"] else None, options=options)
+def _stored(cue: Cue) -> Record:
+    boxes = {"box": cue.box and list(cue.box), "options": json.dumps(cue.options)}
+    return {name: getattr(cue, name) for name in CUE_PROPERTIES} | boxes
+
+
+def _cue(stored: Record) -> Cue:
+    options = json.loads(stored["options"]) if stored["name"] else {}
+    boxes = {
+        "box": stored["box"] and Box(*stored["box"]),
+        "options": {name: Box(*box) for name, box in options.items()},
+    }
+    return Cue(**stored | boxes)

@@ -57,7 +57,7 @@ def suggest(graph: Graph, app: str, target: Path, *, min_times: int = 1, overwri
             files[video_id] = Path(video.source)
         menus = [each for each in sightings if each.kind == "menu" and each.confidence >= SURE]
         completed = [reader.complete(each, menus, files.get(video_id)) for each in menus]
-        draft_seen(draft, video_id, completed, matcher.cues(sightings))
+        draft_seen(draft, video_id, completed, matcher.name(sightings))
     # Speech comes second, as it leans on the names that the screen gave.
     for video_id, sentences in speech.items():
         draft_heard(draft, video_id, sentences)

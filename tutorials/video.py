@@ -12,9 +12,9 @@ from kg.concepts import Catalog
 from kg.errors import CuegraphError
 from kg.text.encoder import Vectors
 from tutorials.times import format_time
+from vision.cues import Cue
 from vision.spans import Spans
 
-Box = tuple[int, int, int, int]
 SILENT_MOMENT = 2  # seconds, in a video with no speech
 
 
@@ -26,33 +26,6 @@ class Sentence:
 
     def to_json(self) -> dict[str, Any]:
         return {"begin": self.begin, "end": self.end, "text": self.text}
-
-
-@dataclass(frozen=True)
-class Shown:
-    """Something on screen for a while. `name` is its concept's, or None if the pack lacks it."""
-
-    type: str
-    name: str | None
-    begin: float
-    end: float
-    box: Box | None = None
-    confidence: float = 1.0
-    title: str = ""
-    options: dict[str, Box] = field(default_factory=dict)
-    chosen: bool = False  # a menu item that was picked, as against a menu that is open
-
-    def to_json(self, catalog: Catalog) -> dict[str, Any]:
-        unknown: dict[str, Any] = {
-            "name": None,
-            "label": f"{self.title or 'Untitled'} (not in the pack)",
-            "type": self.type,
-            "aliases": [],
-        }
-        concept = catalog[self.name].to_json() if self.name and self.name in catalog else unknown
-        box = list(self.box) if self.box else None
-        seen = {"begin": self.begin, "end": self.end, "box": box, "confidence": self.confidence}
-        return concept | seen | {"title": self.title, "chosen": self.chosen}
 
 
 @dataclass(frozen=True)
@@ -75,7 +48,7 @@ class Video:
     title: str
     duration: float
     sentences: tuple[Sentence, ...] = ()
-    cues: tuple[Shown, ...] = ()
+    cues: tuple[Cue, ...] = ()
     description: str = ""
     source: str = ""
     width: int = 0
@@ -105,11 +78,11 @@ class Video:
             raise CuegraphError(f"There is no sentence {sentence}: video {self.id!r} has {held}.")
         return round((self.sentences[sentence].begin + self.sentences[sentence].end) / 2, 3)
 
-    def cues_at(self, t: float) -> list[Shown]:
+    def cues_at(self, t: float) -> list[Cue]:
         """At the very end, what was on screen last still counts."""
         return [cue for cue in self.cues_between(t - 0.5, t) if t < cue.end or cue.end + 0.5 >= self.duration]
 
-    def cues_between(self, begin: float, end: float) -> list[Shown]:
+    def cues_between(self, begin: float, end: float) -> list[Cue]:
         """Those on screen at any time from `begin` to `end`, both included."""
         return self._spans.touching(begin, end)
 
@@ -121,7 +94,7 @@ class Video:
         return {name: end for name, end in zip(names, latest.tolist(), strict=True) if end >= 0}
 
     @cached_property
-    def _spans(self) -> Spans[Shown]:
+    def _spans(self) -> Spans[Cue]:
         return Spans(self.cues)
 
     @cached_property

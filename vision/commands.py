@@ -82,7 +82,7 @@ def read(
             problems.append(str(error))
             continue
         cues = recogniser.name(eye.see(pixels))
-        data = {"image": str(path), "cues": [cue.describe(known.catalog) for cue in cues]}
+        data = {"image": str(path), "cues": [cue.to_detailed_json(known.catalog) for cue in cues]}
         if annotate:
             annotate.mkdir(parents=True, exist_ok=True)
             target = annotate / f"{path.stem}{f'-{number}' if stems.count(path.stem) > 1 else ''}.cues.png"

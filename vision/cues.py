@@ -79,37 +79,40 @@ class Sighting:
 
 @dataclass(frozen=True)
 class Cue:
-    type: str  # the concept's type; the kind of thing seen, if it is unknown
-    name: str | None  # None: not in the pack
-    title: str
+    """Something on screen from `begin` to `end`, in seconds, with the name of its concept if it has one."""
+
+    type: str  # the concept's type; the kind of thing seen, if it has no concept
+    name: str | None
     begin: float
     end: float
-    box: Box | None  # None: a tool known only from the heading of its settings
-    confidence: float
-    words: tuple[Word, ...] = ()
+    box: Box | None = None  # None: a tool known only from the heading of its settings
+    confidence: float = 1.0
+    title: str = ""
     options: dict[str, Box] = field(default_factory=dict)  # where the concept's options or menu items are, by name
     chosen: bool = False  # a menu item that was picked, as against a menu that is open
+    words: tuple[Word, ...] = field(default=(), compare=False)  # the graph keeps these with the sightings
 
-    def to_json(self) -> dict[str, Any]:
+    def label(self, catalog: Catalog) -> str:
+        if self.name and self.name in catalog:
+            return catalog[self.name].label
+        return f'Unknown {self.type} "{self.title}"' if self.title else f"Unknown {self.type}"
+
+    def to_json(self, catalog: Catalog) -> dict[str, Any]:
+        concept = catalog[self.name] if self.name and self.name in catalog else None
         return {
+            "name": concept and concept.name,
+            "label": self.label(catalog),
             "type": self.type,
-            "name": self.name,
-            "title": self.title,
+            "aliases": list(concept.aliases) if concept else [],
             "begin": self.begin,
             "end": self.end,
             "box": self.box and list(self.box),
             "confidence": round(self.confidence, 3),
-            "words": [word.to_json() for word in self.words],
-            "options": {name: list(box) for name, box in self.options.items()},
+            "title": self.title,
             "chosen": self.chosen,
         }
 
-    def label(self, catalog: Catalog) -> str:
-        if self.name:
-            return catalog[self.name].label
-        return f'Unknown {self.type} "{self.title}"' if self.title else f"Unknown {self.type}"
-
-    def describe(self, catalog: Catalog) -> dict[str, Any]:
-        """As JSON, with its concept's keys. An unknown cue has them too."""
-        aliases = list(catalog[self.name].aliases) if self.name else []
-        return {"name": self.name, "label": self.label(catalog), "aliases": aliases} | self.to_json()
+    def to_detailed_json(self, catalog: Catalog) -> dict[str, Any]:
+        """With the words that were read, and the boxes of the options."""
+        options = {name: list(box) for name, box in self.options.items()}
+        return self.to_json(catalog) | {"words": [word.to_json() for word in self.words], "options": options}

@@ -54,9 +54,9 @@ def _read(video: Path, path: Path) -> Recording:
                 raise ValueError(f"the type {entry['type']!r} is not one of {', '.join(KINDS)}")
             begin, end = float(entry["begin"]), float(entry["end"])
             box = Box(*map(round, entry["box"])) if entry.get("box") else None
-            cues.append(Cue(entry["type"], entry["name"], "", begin, end, box, 1.0))
+            cues.append(Cue(entry["type"], entry["name"], begin, end, box))
             if entry.get("chosen"):
-                cues.append(Cue("menu", entry["chosen"], "", begin, end, None, 1.0, chosen=True))
+                cues.append(Cue("menu", entry["chosen"], begin, end, chosen=True))
         return Recording(video, app_id(str(data["app"])), float(data["duration"]), tuple(cues))
     except (ValueError, KeyError, TypeError, OverflowError) as error:
         raise CuegraphError(

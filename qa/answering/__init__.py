@@ -21,7 +21,8 @@ from qa.models.selection import load_ranker, model_path
 from qa.query import Query, Ranker, Ranking
 from tutorials.store import load_video, unknown_video
 from tutorials.times import parse_time
-from tutorials.video import Box, Video
+from tutorials.video import Video
+from vision.boxes import Box
 
 MAX_QUESTION_LENGTH = 1000
 CACHED_SENTENCES = 20_000  # 2 kB each

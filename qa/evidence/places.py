@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 from kg.concepts import Catalog
-from tutorials.video import Box, Shown
+from vision.boxes import Box
+from vision.cues import Cue
 
 Place = tuple[float | None, float | None]
 DIRECTIONS = {
@@ -49,7 +50,7 @@ def beside(boxes: dict[str, Box], anchor: str, downwards: int) -> str | None:
     return min((name for name, gap in gaps.items() if gap > min(height / 2, 20)), key=gaps.__getitem__, default=None)
 
 
-def pointed_at(pointer: Box, shown: Sequence[Shown], catalog: Catalog) -> list[str | None]:
+def pointed_at(pointer: Box, shown: Sequence[Cue], catalog: Catalog) -> list[str | None]:
     """What lies under the viewer's point or box, innermost first: an option, then the dialog or panel that holds it."""
     x, y = pointer[0] + pointer[2] // 2, pointer[1] + pointer[3] // 2
 

@@ -11,7 +11,8 @@ from qa.arrays import Floats
 from qa.evidence import places
 from qa.index.concepts import Pool
 from qa.query import Query
-from tutorials.video import Box, Shown
+from vision.boxes import Box
+from vision.cues import Cue
 
 ROWS = (
     "visible", "foremost", "was_visible", "last_seen", "will_be_visible", "fresh", "located", "placed", "counted",
@@ -51,7 +52,7 @@ def shown_during(query: Query, weights: dict[int, float], pool: Pool) -> Floats:
     return np.minimum(row, 1)
 
 
-def _by_time(query: Query, shown: list[Shown]) -> Iterator[Note]:
+def _by_time(query: Query, shown: list[Cue]) -> Iterator[Note]:
     t, gone = query.t, defaultdict(list)
     names = {cue.name for cue in shown}
     for name, end in query.video.last_shown(t).items():
@@ -73,9 +74,9 @@ def _by_time(query: Query, shown: list[Shown]) -> Iterator[Note]:
     yield from (("foremost", cue.name, 1) for cue in latest.values() if cue.type != "panel")
 
 
-def _by_place(query: Query, words: Sequence[str], asked: Floats, shown: list[Shown], pool: Pool) -> Iterator[Note]:
+def _by_place(query: Query, words: Sequence[str], asked: Floats, shown: list[Cue], pool: Pool) -> Iterator[Note]:
     positions, place = pool.catalog.positions, places.place_asked(words)
-    frame = (0, 0, query.video.width or 1, query.video.height or 1)
+    frame = Box(0, 0, query.video.width or 1, query.video.height or 1)
     windows = {
         cue.name: cue.box for cue in shown if cue.name in positions and cue.name and cue.box and cue.type != "tool"
     }

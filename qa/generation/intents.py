@@ -8,7 +8,9 @@ from kg.concepts import KEY_TYPES, Catalog, Concept
 from qa.evidence import places
 from qa.generation.wording import spoken_name
 from qa.index.concepts import kind_of
-from tutorials.video import Box, Shown, Video
+from tutorials.video import Video
+from vision.boxes import Box
+from vision.cues import Cue
 
 PLACES = {
     "left": (-1, None), "right": (1, None), "top": (None, -1), "bottom": (None, 1), "top left": (-1, -1),
@@ -44,7 +46,7 @@ class Ideas:
         self._catalog = catalog
         self._random = random
 
-    def of_screen(self, video: Video, shown: list[Shown], mentioned: set[str]) -> Iterator[Idea]:
+    def of_screen(self, video: Video, shown: list[Cue], mentioned: set[str]) -> Iterator[Idea]:
         catalog = self._catalog
         latest = {cue.type: catalog[cue.name] for cue in shown if cue.name}
         if dialog := latest.get("dialog"):
@@ -68,7 +70,7 @@ class Ideas:
         for menu in (each for each in menus if not any(each.name in other.belongs_to for other in menus)):
             yield from [Idea("menu", menu.name), Idea("submenu" if menu.belongs_to else "menu", menu.name)] * 3
 
-    def of_past(self, video: Video, t: float, shown: list[Shown]) -> Iterator[Idea]:
+    def of_past(self, video: Video, t: float, shown: list[Cue]) -> Iterator[Idea]:
         names = {cue.name for cue in shown}
         gone = [
             cue for cue in video.cues if t - 45 < cue.end <= t and cue.name not in names and cue.name in self._catalog
@@ -78,10 +80,10 @@ class Ideas:
         if "chosen" in last and not any(cue.type == "menu" for cue in shown):
             yield Idea("chosen", last["chosen"])
 
-    def of_places(self, video: Video, shown: list[Shown]) -> Iterator[Idea]:
+    def of_places(self, video: Video, shown: list[Cue]) -> Iterator[Idea]:
         random, catalog = self._random, self._catalog
         panels = {cue.name: cue.box for cue in shown if cue.type == "panel" and cue.name and cue.box}
-        place, frame = random.choice(list(PLACES)), (0, 0, video.width, video.height)
+        place, frame = random.choice(list(PLACES)), Box(0, 0, video.width, video.height)
         ranked = sorted(
             ((places.nearness(PLACES[place], box, frame), name) for name, box in panels.items()), reverse=True
         )
@@ -108,7 +110,7 @@ class Ideas:
                 )
         if boxes_shown := [box for cue in shown for box in (cue.box, *list(cue.options.values())[:2]) if box]:
             x, y, width, height = random.choice(boxes_shown)
-            point = (x + random.randrange(width + 1), y + random.randrange(height + 1), 0, 0)
+            point = Box(x + random.randrange(width + 1), y + random.randrange(height + 1), 0, 0)
             yield from (Idea("pointed", name, box=point) for name in places.pointed_at(point, shown, catalog)[:1])
 
     def of_graph(self, concept: Concept) -> Iterator[Idea]:

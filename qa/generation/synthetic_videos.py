@@ -7,10 +7,18 @@ from random import Random
 
 from kg.concepts import Catalog, Concept
 from qa.generation.wording import spoken_name, worded
-from tutorials.video import Box, Sentence, Shown, Video
+from tutorials.video import Sentence, Video
+from vision.boxes import Box
+from vision.cues import Cue
 
 WIDTH, HEIGHT = 1600, 900
-DOCKS = [(1300, 60, 300, 380), (1300, 450, 300, 420), (0, 60, 240, 300), (0, 370, 240, 500), (400, 720, 800, 160)]
+DOCKS = [
+    Box(1300, 60, 300, 380),
+    Box(1300, 450, 300, 420),
+    Box(0, 60, 240, 300),
+    Box(0, 370, 240, 500),
+    Box(400, 720, 800, 160),
+]
 
 
 @dataclass(frozen=True)
@@ -34,13 +42,13 @@ def staged(video_id: str, title: str, steps: Sequence[Step], catalog: Catalog, r
         *(each.begin + random.uniform(-0.1, 0.4) * (each.end - each.begin) for each in sentences[1:]),
         duration,
     ]
-    cues: list[Shown] = []
+    cues: list[Cue] = []
     for name in dict.fromkeys(name for step in steps for name in step.shown):
         for present, run in groupby(range(len(steps)), key=lambda index: name in steps[index].shown):
             indices = list(run)
             if present:
                 span = changes[indices[0]], changes[indices[-1] + 1]
-                cues.append(_placed(Shown(catalog[name].type, name, *span), cues, catalog, random))
+                cues.append(_placed(Cue(catalog[name].type, name, *span), cues, catalog, random))
     cues.sort(key=lambda cue: cue.begin)
     return Video(video_id, catalog.app, title, duration, tuple(sentences), tuple(cues), width=WIDTH, height=HEIGHT)
 
@@ -81,8 +89,8 @@ def _some(concepts: list[Concept], count: int, random: Random) -> list[Concept]:
     return random.sample(concepts, min(count, len(concepts)))
 
 
-def _placed(cue: Shown, earlier: list[Shown], catalog: Catalog, random: Random) -> Shown:
-    box: Box = (
+def _placed(cue: Cue, earlier: list[Cue], catalog: Catalog, random: Random) -> Cue:
+    box = Box(
         random.randrange(250, 800),
         random.randrange(60, 350),
         random.randrange(300, 500),
@@ -93,17 +101,17 @@ def _placed(cue: Shown, earlier: list[Shown], catalog: Catalog, random: Random) 
         taken = [each.box for each in earlier if each.begin < cue.end and cue.begin < each.end]
         box = random.choice([dock for dock in DOCKS if dock not in taken] or DOCKS)
     elif cue.type == "tool":
-        return replace(cue, box=(random.randrange(200), random.randrange(60, 200), 30, 30))
+        return replace(cue, box=Box(random.randrange(200), random.randrange(60, 200), 30, 30))
     elif cue.type == "menu" and not children:
         # A picked item shows for a moment, as its menu closes.
         return replace(
-            cue, begin=max(cue.begin, cue.end - random.uniform(0.5, 3)), box=(*box[:2], 250, 24), chosen=True
+            cue, begin=max(cue.begin, cue.end - random.uniform(0.5, 3)), box=Box(box.x, box.y, 250, 24), chosen=True
         )
     elif cue.type == "menu":
-        box = (random.randrange(600), 30, 260, 450)
+        box = Box(random.randrange(600), 30, 260, 450)
     read = [child for child in children if random.random() < (0.2 if cue.type == "panel" else 0.8)]
     options = {
-        child.name: (box[0] + random.choice([10, 10, 10, 200]), box[1] + (box[3] - 20) * row // len(read), 80, 14)
+        child.name: Box(box[0] + random.choice([10, 10, 10, 200]), box[1] + (box[3] - 20) * row // len(read), 80, 14)
         for row, child in enumerate(random.sample(read, len(read)))
     }
     return replace(cue, box=box, options=options)

@@ -11,7 +11,7 @@ from qa.arrays import Floats
 from qa.library import Example, Library
 from qa.paper.frames import frame_features
 from qa.paper.training import Vocabulary
-from tutorials.video import Shown, Video
+from tutorials.video import Video
 
 if TYPE_CHECKING:
     from kg.graph import Graph
@@ -69,5 +69,5 @@ def _with_true_cues(video: Video, folders: list[Path]) -> Video | None:
     for folder in (source.parent, *folders) if video.width else ():
         if (folder / f"{source.stem}.json").is_file():
             cues = read_recordings([source], folder)[0].cues
-            return replace(video, cues=tuple(Shown(c.type, c.name, c.begin, c.end, c.box) for c in cues if c.name))
+            return replace(video, cues=tuple(replace(cue, chosen=False) for cue in cues if cue.name))
     return None

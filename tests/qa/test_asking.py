@@ -21,7 +21,9 @@ from qa.index.hops import Hop
 from tutorials.importing import import_files
 from tutorials.linking.mentions import MentionLinker
 from tutorials.store import with_vectors, write_videos
-from tutorials.video import Sentence, Shown, Video
+from tutorials.video import Sentence, Video
+from vision.boxes import Box
+from vision.cues import Cue
 
 from support.samples import QUESTIONS, ROOT, pstuts_video
 
@@ -35,11 +37,13 @@ def screencast(library, pack_folder):
         sheet.write("Brushes Panel,panel,,,,,,Lists the brush tips.,\nExport Dialog,dialog,,,,,,Writes a copy.,\n")
     load_pack(library, read_pack(pack_folder))
     cues = (
-        Shown("tool", "Brush Tool", 0, 30, (10, 10, 20, 20)),
-        Shown("panel", "Brushes Panel", 0, 30, (800, 0, 200, 300)),
-        Shown("panel", "Layers Panel", 0, 30, (800, 300, 200, 300)),
-        Shown("dialog", DIALOG, 5, 15, (300, 100, 300, 300), options={f"{DIALOG}#Width Slider": (320, 150, 60, 20)}),
-        Shown("dialog", None, 22, 30, (300, 100, 300, 300), title="Plug-in Settings"),
+        Cue("tool", "Brush Tool", 0, 30, Box(10, 10, 20, 20)),
+        Cue("panel", "Brushes Panel", 0, 30, Box(800, 0, 200, 300)),
+        Cue("panel", "Layers Panel", 0, 30, Box(800, 300, 200, 300)),
+        Cue(
+            "dialog", DIALOG, 5, 15, Box(300, 100, 300, 300), options={f"{DIALOG}#Width Slider": Box(320, 150, 60, 20)}
+        ),
+        Cue("dialog", None, 22, 30, Box(300, 100, 300, 300), title="Plug-in Settings"),
     )
     sentences = (Sentence(1, 9, "Let's open this up."), Sentence(10, 29, "That looks about right to me."))
     spoken = Video("spoken", "sketch", "A demo", 30, sentences, cues, width=1000, height=600)

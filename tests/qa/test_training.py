@@ -23,7 +23,8 @@ from qa.paper.ranker import PaperRanker
 from qa.paper.training import Vocabulary, train_network
 from qa.query import Query
 from tutorials.importing import import_files
-from tutorials.video import Sentence, Shown, Video
+from tutorials.video import Sentence, Video
+from vision.cues import Cue
 
 from support.samples import QUESTIONS, ROOT, pstuts_video
 
@@ -132,7 +133,7 @@ def two_dialogs():
     """The same question at two moments, which only the context tells apart."""
     catalog = Catalog("a", [Concept(name, "dialog") for name in ("Blur", "Crop", "Other")])
     sentences = (Sentence(0, 4, "we soften it"), Sentence(5, 9, "now cut the edge away from the whole picture"))
-    video = Video("v", "a", "", 10, sentences, (Shown("dialog", "Blur", 0, 5), Shown("dialog", "Crop", 5, 10)))
+    video = Video("v", "a", "", 10, sentences, (Cue("dialog", "Blur", 0, 5), Cue("dialog", "Crop", 5, 10)))
     examples = [Example(Query("what is this?", video, 5 * n + 2, n), name) for n, name in enumerate(["Blur", "Crop"])]
     return catalog, examples, Vocabulary.build(catalog, examples)
 

@@ -118,7 +118,7 @@ def test_algorithm_1_with_an_exact_match():
 
 def test_a_cue_must_be_in_the_right_place_and_have_the_right_name():
     def dialog(name, begin, end, box=BOX):
-        return Cue("dialog", name, "", begin, end, box, 1)
+        return Cue("dialog", name, begin, end, box)
 
     recording = Recording(Path("v.mp4"), "app", 10, (dialog("A", 0, 4),))
     cues = [dialog("A", 0, 1), dialog("B", 1, 2), dialog("A", 2, 3, BOX.shift(200, 0))]

@@ -9,7 +9,6 @@ from kg.concepts import Catalog
 from kg.graph import Graph, Transaction
 from kg.pack import Pack
 from tutorials.linking.mentions import MentionLinker
-from tutorials.video import Shown
 from vision.cues import Cue, Sighting
 
 if TYPE_CHECKING:
@@ -25,14 +24,8 @@ class Matcher:
     def linker(self) -> MentionLinker:
         return MentionLinker(self.catalog)
 
-    def cues(self, sightings: Sequence[Sighting]) -> list[Cue]:
-        return self._recogniser.name(sightings) if sightings else []
-
-    def name(self, sightings: Sequence[Sighting]) -> tuple[Shown, ...]:
-        return tuple(
-            Shown(c.type, c.name, c.begin, c.end, c.box, float(c.confidence), c.title, dict(c.options), c.chosen)
-            for c in self.cues(sightings)
-        )
+    def name(self, sightings: Sequence[Sighting]) -> tuple[Cue, ...]:
+        return tuple(self._recogniser.name(sightings)) if sightings else ()
 
     @cached_property
     def _recogniser(self) -> "Recogniser":

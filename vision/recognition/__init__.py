@@ -63,10 +63,12 @@ class Recogniser:
         name = max(scores, key=scores.__getitem__, default=None)
         box = sighting.box
         words = tuple(word for word in sighting.words if word.box.inside(box) > 0.3)
-        cue = Cue(sighting.kind, None, sighting.title, sighting.begin, sighting.end, box, sighting.confidence, words)
+        cue = Cue(
+            sighting.kind, None, sighting.begin, sighting.end, box, sighting.confidence, sighting.title, words=words
+        )
         if name is None or scores[name] < least:
             return cue
-        confidence = min(1, scores[name]) * (1 + sighting.confidence) / 2
+        confidence = float(min(1, scores[name]) * (1 + sighting.confidence) / 2)
         options = dict(evidence[name].options) if name in evidence else {}
         return replace(cue, type=self._catalog[name].type, name=name, confidence=confidence, options=options)
 
@@ -198,7 +200,7 @@ class Recogniser:
         if row and item and not self._has_items(item) and (still or sighting.chosen_at is not None):
             box = Box(sighting.box.x, row.box.y, sighting.box.width, row.box.height)
             begin = min(sighting.chosen_at or sighting.begin, sighting.end if still else sighting.end - 0.1)
-            yield Cue("menu", item, row.text, begin, sighting.end, box, cue.confidence, (row,), chosen=True)
+            yield Cue("menu", item, begin, sighting.end, box, cue.confidence, row.text, chosen=True, words=(row,))
 
 
 def _top_row(sighting: Sighting) -> list[Word]:

@@ -58,7 +58,16 @@ class PaperRecogniser:
 
     def name(self, sightings: Iterable[Sighting]) -> list[Cue]:
         return smooth(
-            Cue(each.kind, self._name(each), each.title, each.begin, each.end, each.box, each.confidence, each.words)
+            Cue(
+                each.kind,
+                self._name(each),
+                each.begin,
+                each.end,
+                each.box,
+                each.confidence,
+                each.title,
+                words=each.words,
+            )
             for each in sightings
             if each.kind == "tool" or (each.kind != "menu" and each.confidence >= SURE)
         )
