@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.runtime.files import replacing, scratch_beside
 from kg.runtime.progress import track
 from kg.server.process import LocalServer
@@ -23,11 +23,11 @@ PARTS = (PASSWORD, GRAPH, "models", "reproduce", "vision/*/weights")
 def back_up(home: Path, target: Path, *, overwrite: bool = False) -> None:
     """Neo4j Community cannot be copied as it runs, so it is stopped meanwhile. Other commands wait for it."""
     if target.exists() and not overwrite:
-        raise CuegraphError(f"{target} already exists. Choose another name, or add --overwrite.")
+        raise BadInputError(f"{target} already exists. Choose another name, or add --overwrite.")
     if not (home / GRAPH).is_dir():
-        raise CuegraphError(f"{home} holds no graph to back up. Check CUEGRAPH_HOME.")
+        raise BadInputError(f"{home} holds no graph to back up. Check CUEGRAPH_HOME.")
     if any(target.resolve().is_relative_to(part) for part in _parts(home)):
-        raise CuegraphError(f"{target} is among the files to back up. Choose a place outside {home}")
+        raise BadInputError(f"{target} is among the files to back up. Choose a place outside {home}")
     server = LocalServer(home)
     # Private, because it holds the server's password.
     with replacing(target, 0o600) as scratch, server.stopped() as was_running:
@@ -62,7 +62,7 @@ def _parts(home: Path) -> list[Path]:
 
 def _require_consent(home: Path, replace: bool) -> None:
     if _parts(home) and not replace:
-        raise CuegraphError(
+        raise BadInputError(
             f"{home} already holds a graph or models. Add --replace to move them aside, "
             "or set CUEGRAPH_HOME to a new folder."
         )
@@ -81,7 +81,7 @@ def _unpack(source: Path, folder: Path) -> None:
         with ZipFile(source) as archive:
             version = json.loads(archive.read(MANIFEST))["format"]
             if version != BACKUP_FORMAT:
-                raise CuegraphError(
+                raise BadInputError(
                     f"{source} has format {version!r}, and this Cuegraph reads {BACKUP_FORMAT}. Upgrade Cuegraph."
                 )
             for name in archive.namelist():
@@ -89,7 +89,7 @@ def _unpack(source: Path, folder: Path) -> None:
                     raise BadZipFile(f"{name!r} lies outside the home")
             size, free = sum(each.file_size for each in archive.infolist()), shutil.disk_usage(folder.parent).free
             if size > free:
-                raise CuegraphError(
+                raise BadInputError(
                     f"{source} unpacks to {size // 10**6} MB, and the disk of {folder.parent} has {free // 10**6} MB "
                     "free. Free some space and run the command again."
                 )
@@ -99,6 +99,6 @@ def _unpack(source: Path, folder: Path) -> None:
             raise BadZipFile("it lacks the graph or its password")
         (folder / PASSWORD).chmod(0o600)
     except (BadZipFile, KeyError, TypeError, ValueError, EOFError, RuntimeError, zlib.error) as error:
-        raise CuegraphError(
+        raise BadInputError(
             f"{source} is damaged, or is not from 'db backup' ({error}). Use another copy. Nothing was changed."
         ) from error

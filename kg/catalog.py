@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from kg.concepts import RELATIONS, Catalog, Concept
-from kg.errors import CuegraphError, suggestion
+from kg.errors import BadInputError, NotFoundError, suggestion
 from kg.pack import Pack, app_id
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def choose_app(graph: "Graph", app: str | None) -> str:
     if app is None and len(apps) == 1:
         return apps[0]
     if app is None:
-        raise CuegraphError(
+        raise BadInputError(
             f"Add --app with one of: {', '.join(apps)}." if apps else "No app is loaded. Run 'kg load'."
         )
     if app_id(app) not in apps:
@@ -47,9 +47,9 @@ def load_image_files(graph: "Graph", app: str) -> dict[str, bytes]:
     return {row["name"]: bytes(row["data"]) for row in graph.read("images", app=app)}
 
 
-def _not_loaded(graph: "Graph | Transaction", app: str) -> CuegraphError:
+def _not_loaded(graph: "Graph | Transaction", app: str) -> NotFoundError:
     hint = suggestion(app, list_apps(graph), 3)
-    return CuegraphError(f"The app {app!r} is not loaded.{hint} Load its pack with 'kg load'.")
+    return NotFoundError(f"The app {app!r} is not loaded.{hint} Load its pack with 'kg load'.")
 
 
 def _concept(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kg import display
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.runtime.console import app_option, json_option, open_graph, report
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def _local_server() -> "LocalServer":
 
     settings = Settings.from_environment()
     if settings.remote:
-        raise CuegraphError(
+        raise BadInputError(
             f"NEO4J_URI is set to {settings.remote.uri}, a server that Cuegraph does not manage. "
             "Use that server's own tools, or unset it to use the local one."
         )
@@ -78,7 +78,7 @@ def browse(as_json: bool) -> None:
     server = _local_server()
     state = server.start()
     if not state.browser_url:
-        raise CuegraphError(
+        raise BadInputError(
             f"Neo4j runs at {state.uri}, but Neo4j Browser could not be fetched. To try again, run 'db stop', then "
             f"'db browse'. Any other client can log in as neo4j, with the password in {server.password_file}"
         )

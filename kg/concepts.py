@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from kg.errors import CuegraphError, suggestion
+from kg.errors import BadInputError, NotFoundError, suggestion
 
 TYPES = ("tool", "dialog", "panel", "menu", "shortcut", "key", "item", "action", "option")
 KEY_TYPES = ("shortcut", "key")
@@ -86,9 +86,9 @@ class Catalog:
     def find(self, text: str) -> Concept:
         found = self.matching(text)
         if len(found) > 1:
-            raise CuegraphError(f"{text!r} may mean {', '.join(repr(each.name) for each in found[:8])}. Name one.")
+            raise BadInputError(f"{text!r} may mean {', '.join(repr(each.name) for each in found[:8])}. Name one.")
         if not found:
-            raise CuegraphError(f"{self.app} has no concept {text!r}.{suggestion(text, self._by_name, 3)}")
+            raise NotFoundError(f"{self.app} has no concept {text!r}.{suggestion(text, self._by_name, 3)}")
         return found[0]
 
     def derived_label(self, concept: Concept) -> str:

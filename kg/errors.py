@@ -1,4 +1,4 @@
-"""The error that users are meant to read."""
+"""The errors that users are meant to read."""
 
 import errno
 from collections.abc import Iterable, Sequence
@@ -11,6 +11,18 @@ MAX_PROBLEMS = 100
 
 class CuegraphError(Exception):
     """A mistake or fault, with a message that names the value, the cause and the remedy."""
+
+
+class BadInputError(CuegraphError):
+    """An argument or a file cannot be used as it is."""
+
+
+class NotFoundError(CuegraphError):
+    """No video, app, concept, correction or image has that name."""
+
+
+class UnavailableError(CuegraphError):
+    """The database, a download or an optional package cannot be had. The same call may work later."""
 
 
 def explain(error: OSError) -> str:
@@ -38,13 +50,13 @@ def report_all(heading: str, problems: Sequence[str]) -> None:
     """Raise one error that lists the problems, if there are any."""
     if problems:
         more = ["There are more. Fix these, and run the command again."] if len(problems) > MAX_PROBLEMS else []
-        raise CuegraphError("\n  ".join([heading, *problems[:MAX_PROBLEMS], *more]))
+        raise BadInputError("\n  ".join([heading, *problems[:MAX_PROBLEMS], *more]))
 
 
 def require_extra(extra: str, *modules: str) -> None:
     missing = [module for module in modules if find_spec(module) is None]
     if missing:
-        raise CuegraphError(
+        raise UnavailableError(
             f"This needs the '{extra}' extra ({', '.join(missing)} not installed). "
             f"In Cuegraph's folder, run: pip install '.[{extra}]'"
         )

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from kg.concepts import Catalog, Concept
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.pack import COLUMNS, PACK_FORMAT, Pack
 from kg.pack.sheets import join_values, write_sheet
 from kg.runtime.files import scratch_beside
@@ -13,10 +13,10 @@ from kg.runtime.files import scratch_beside
 def write_pack(pack: Pack, folder: Path, *, overwrite: bool = False) -> None:
     """No file in `folder` is added or changed until the whole pack has been written."""
     if folder.is_file():
-        raise CuegraphError(f"{folder} is a file. Name a folder.")
+        raise BadInputError(f"{folder} is a file. Name a folder.")
     with scratch_beside(folder / "concepts.csv") as staged:
         if not overwrite and any(folder.iterdir()):
-            raise CuegraphError(f"{folder} is not an empty folder. Choose another, or add --overwrite.")
+            raise BadInputError(f"{folder} is not an empty folder. Choose another, or add --overwrite.")
         _write_files(pack, staged)
         for path in [path for path in staged.rglob("*") if path.is_file()]:
             target = folder / path.relative_to(staged)
@@ -28,7 +28,7 @@ def _write_files(pack: Pack, folder: Path) -> None:
     for name, data in pack.image_files.items():
         path = folder / name
         if not path.resolve().is_relative_to(folder.resolve()):
-            raise CuegraphError(f"The image {name!r} would be written outside the pack. Load the pack again.")
+            raise BadInputError(f"The image {name!r} would be written outside the pack. Load the pack again.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
     write_sheet(folder / "concepts.csv", COLUMNS, (_cells(concept, pack.catalog) for concept in pack.catalog))

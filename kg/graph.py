@@ -7,7 +7,7 @@ from types import TracebackType
 from typing import Any, Self, TypeVar
 
 import cypher
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, UnavailableError
 from kg.runtime.imports import hidden
 from kg.server.process import LocalServer
 from kg.settings import Login, Settings
@@ -140,7 +140,7 @@ class Graph:
                     telemetry_disabled=True,
                 )
             except (ValueError, exceptions.ConfigurationError) as error:
-                raise CuegraphError(f"NEO4J_URI is not usable: {error}. It looks like bolt://HOST:7687") from error
+                raise BadInputError(f"NEO4J_URI is not usable: {error}. It looks like bolt://HOST:7687") from error
 
     def _prepare(self) -> None:
         found = self.read("format_read")
@@ -152,7 +152,7 @@ class Graph:
                 )
             found = self.write("format_write", format=GRAPH_FORMAT)
         if (version := found[0]["format"]) != GRAPH_FORMAT:
-            raise CuegraphError(
+            raise UnavailableError(
                 f"The graph at {self.login.uri} has format {version}, and this Cuegraph reads {GRAPH_FORMAT}. "
                 "Upgrade Cuegraph. Nothing was changed."
             )
@@ -162,7 +162,7 @@ class Graph:
         try:
             yield
         except exceptions.AuthError as error:
-            raise CuegraphError(
+            raise UnavailableError(
                 f"Neo4j at {self.login.uri} refused the password of {self.login.username!r}. "
                 + (
                     "Check NEO4J_USERNAME and NEO4J_PASSWORD."
@@ -173,16 +173,16 @@ class Graph:
         except exceptions.DriverError as error:
             remedy = "Check NEO4J_URI and that the server runs." if self.settings.remote else "Run the command again."
             cause = str(error).splitlines()[0].rstrip(":.")
-            raise CuegraphError(f"Cannot reach Neo4j at {self.login.uri}: {cause}. {remedy}") from error
+            raise UnavailableError(f"Cannot reach Neo4j at {self.login.uri}: {cause}. {remedy}") from error
         except exceptions.Neo4jError as error:
             if "still has relationships" in (error.message or ""):
-                raise CuegraphError(
+                raise BadInputError(
                     "A node that this would delete has relationships that Cuegraph did not write. "
                     "Delete them in Neo4j first. Nothing was changed."
                 ) from error
             cause = (error.message or "").rstrip(".")
             remedy = next((f" {text}" for code, text in REMEDIES.items() if code in (error.code or "")), "")
-            raise CuegraphError(f"Neo4j at {self.login.uri} reported: {cause}.{remedy}") from error
+            raise UnavailableError(f"Neo4j at {self.login.uri} reported: {cause}.{remedy}") from error
 
 
 def connect(settings: Settings | None = None) -> Graph:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from kg.catalog import list_apps, load_catalog
 from kg.concepts import KEY_TYPES, RELATIONS, TYPES, Catalog, Concept
-from kg.errors import CuegraphError, suggestion
+from kg.errors import NotFoundError, suggestion
 
 if TYPE_CHECKING:
     from kg.graph import Graph
@@ -56,7 +56,7 @@ def find_concepts(graph: "Graph", text: str, app: str | None = None) -> list[tup
     found = [(catalog, concept) for catalog in catalogs for concept in catalog.matching(text)]
     if not found:
         hint = suggestion(text, {concept.name: None for catalog in catalogs for concept in catalog}, 3)
-        raise CuegraphError(f"There is no concept {text!r}.{hint or ' Load a pack with kg load.'}")
+        raise NotFoundError(f"There is no concept {text!r}.{hint or ' Load a pack with kg load.'}")
     return [pair for pair in found if pair[1].name.casefold() == text.strip().casefold()] or found
 
 

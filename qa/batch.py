@@ -8,7 +8,7 @@ from functools import lru_cache
 from io import BufferedIOBase, IncrementalNewlineDecoder
 from typing import Any
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, CuegraphError
 from kg.text.encoder import text_encoder
 from qa.answering import MAX_QUESTION_LENGTH, Answerer
 from tutorials.times import parse_time
@@ -38,7 +38,7 @@ def arriving_lines(stream: BufferedIOBase) -> Iterator[list[str]]:
         *lines, rest = (rest + decoder.decode(data)).split("\n")
         yield lines
         if len(rest) > MAX_LINE_LENGTH:
-            raise CuegraphError(f"A line has over {MAX_LINE_LENGTH:,} characters. Put each question on its own line.")
+            raise BadInputError(f"A line has over {MAX_LINE_LENGTH:,} characters. Put each question on its own line.")
     yield [rest + decoder.decode(b"", final=True)]
 
 
@@ -74,17 +74,17 @@ def _arguments(line: str) -> dict[str, Any]:
     try:
         record = json.loads(line.lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
-        raise CuegraphError(f"it is not valid JSON ({error}).") from error
+        raise BadInputError(f"it is not valid JSON ({error}).") from error
     if not isinstance(record, dict):
-        raise CuegraphError('it is not an object like {"video": "v1", "t": 34, "question": "What is this?"}.')
+        raise BadInputError('it is not an object like {"video": "v1", "t": 34, "question": "What is this?"}.')
     record = {key.strip().lower(): value for key, value in record.items() if value not in (None, "")}
     video, question, sentence, box = (record.get(key) for key in ("video", "question", "sentence", "box"))
     if not isinstance(video, str | int) or not isinstance(question, str):
-        raise CuegraphError("it needs a 'video' and a 'question', as text.")
+        raise BadInputError("it needs a 'video' and a 'question', as text.")
     if sentence is not None and not re.fullmatch(r"\d{1,9}(\.0)?", str(sentence)):
-        raise CuegraphError(f"sentence is {sentence!r}, not a whole number from 0.")
+        raise BadInputError(f"sentence is {sentence!r}, not a whole number from 0.")
     if box is not None and not (isinstance(box, list) and len(box) == 4 and all(type(each) is int for each in box)):
-        raise CuegraphError(f"box is {box!r}, not four whole numbers: x, y, width, height.")
+        raise BadInputError(f"box is {box!r}, not four whole numbers: x, y, width, height.")
     return {
         "video": str(video).strip().encode(errors="replace").decode(),
         "question": question,

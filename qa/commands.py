@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, CuegraphError
 from kg.runtime.console import app_option, json_option, open_graph, report, table
 from qa import display
 from tutorials.times import format_time
@@ -88,7 +88,7 @@ def _answer_batch(answerer: "Answerer", path: Path, **options: Any) -> None:
         report(result, True, display.answer_lines)
         errors += [result["error"]] if "error" in result else []
     if errors:
-        raise CuegraphError("\n  ".join([f"{len(errors)} lines of {path} were not answered:", *errors[:20]]))
+        raise BadInputError("\n  ".join([f"{len(errors)} lines of {path} were not answered:", *errors[:20]]))
 
 
 def _converse(answerer: "Answerer", as_json: bool, options: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from typing import TypeVar
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, NotFoundError
 from kg.graph import Graph, Record, Transaction
 from kg.text.terms import words
 from qa.answering import MAX_QUESTION_LENGTH
@@ -30,19 +30,22 @@ def correct(graph: Graph, video: str, t: float | str, question: str, answer: str
     # As a question is normalised when it is asked, or one with accents would never match.
     seconds, text = parse_time(t), unicodedata.normalize("NFC", question.strip())
     if not words(text) or max(len(text), len(follows)) > MAX_QUESTION_LENGTH:
-        raise CuegraphError(
+        raise BadInputError(
             f"Cannot store the question {text[:40]!r}. Give words, up to {MAX_QUESTION_LENGTH:,} characters."
         )
 
     def work(transaction: Transaction, found: Video) -> Record:
         revision = next(row["revision"] for row in transaction.read("apps") if row["app"] == found.app)
-        name = None if answer is None else catalog_at(graph, found.app, revision).find(answer).name
+        try:
+            name = None if answer is None else catalog_at(graph, found.app, revision).find(answer).name
+        except NotFoundError as error:
+            raise BadInputError(str(error)) from error  # what is not found is a value, not the correction
         stored = list_corrections(transaction, video)
         same = [
             each for each in stored if words(each["question"]) == words(text) and found.same_moment(each["t"], seconds)
         ]
         if not same and len(stored) >= MAX_CORRECTIONS_PER_VIDEO:
-            raise CuegraphError(f"Video {video!r} has {len(stored):,} corrections, which is the limit. Remove some.")
+            raise BadInputError(f"Video {video!r} has {len(stored):,} corrections, which is the limit. Remove some.")
         number = (
             max(each["number"] for each in same) if same else max((each["number"] + 1 for each in stored), default=0)
         )

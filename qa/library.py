@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from kg.concepts import Catalog
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from qa.query import Query
 from tutorials.video import Question, Video
 
@@ -42,7 +42,7 @@ class Library:
         questions = [question for question in self.questions if question.split == name.lower()]
         if not questions:
             splits = ", ".join(sorted({question.split for question in self.questions})) or "none"
-            raise CuegraphError(
+            raise BadInputError(
                 f"{self.catalog.app} has no questions in the split {name!r}. Its splits: {splits}. "
                 "Add one with 'data import'."
             )

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 
 MAX_ID_LENGTH = 255
 
@@ -13,4 +13,4 @@ def plain_id(name: str) -> str:
 
 def check_id(video_id: str) -> None:
     if not video_id.strip(".") or len(video_id) > MAX_ID_LENGTH or video_id != plain_id(video_id):
-        raise CuegraphError(f"{video_id!r} cannot be an id. Use up to {MAX_ID_LENGTH} characters, with no slash.")
+        raise BadInputError(f"{video_id!r} cannot be an id. Use up to {MAX_ID_LENGTH} characters, with no slash.")

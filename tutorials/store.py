@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from kg.errors import CuegraphError, suggestion
+from kg.errors import BadInputError, NotFoundError, suggestion
 from kg.graph import Graph, Record, Transaction
 from kg.runtime.progress import track
 from kg.text.encoder import DIMENSIONS, text_encoder
@@ -45,12 +45,12 @@ def load_video(graph: Graph, video_id: str, vectors: bool = False) -> Video:
     return video
 
 
-def unknown_video(graph: Graph, video_id: str) -> CuegraphError:
+def unknown_video(graph: Graph, video_id: str) -> NotFoundError:
     hint = suggestion(video_id, (row["id"] for row in list_videos(graph)), 3)
     remedy = (
         f"{hint} 'video list' shows them all." if hint else " Add some with 'kg load', 'video add' or 'data import'."
     )
-    return CuegraphError(f"There is no video {video_id!r}.{remedy}")
+    return NotFoundError(f"There is no video {video_id!r}.{remedy}")
 
 
 def video_from_record(row: Record) -> Video:
@@ -137,7 +137,7 @@ def remove_video(graph: Graph, video_id: str, drop_questions: bool = False) -> i
         transaction.write("app_lock", app=app)
         questions = len(transaction.read("questions", ids=[video_id]))
         if questions and not drop_questions:
-            raise CuegraphError(
+            raise BadInputError(
                 f"Video {video_id!r} has {questions} labelled questions. Add --drop-questions to delete them too."
             )
         transaction.write("video_delete", id=video_id)

@@ -11,7 +11,7 @@ from PIL import Image
 
 from kg.catalog import load_catalog
 from kg.concepts import KEY_TYPES, TYPES
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, CuegraphError
 from kg.graph import Graph
 from kg.pack import COLUMNS, PACK_FORMAT
 from kg.pack.merging import ADDS_TO
@@ -46,7 +46,7 @@ def suggest(graph: Graph, app: str, target: Path, *, min_times: int = 1, overwri
     catalog = load_catalog(graph, app)
     ids = [row["id"] for row in list_videos(graph, catalog.app)]
     if not ids:
-        raise CuegraphError(f"{catalog.app} has no videos to suggest from. Add some with 'video add'.")
+        raise BadInputError(f"{catalog.app} has no videos to suggest from. Add some with 'video add'.")
     draft, matcher, reader = Draft(catalog), Matcher(graph, catalog), MenuReader()
     files, speech = {}, {}
     for video_id in track(ids, "Videos"):
@@ -75,10 +75,10 @@ def suggest(graph: Graph, app: str, target: Path, *, min_times: int = 1, overwri
 
 def _sheet_path(target: Path, overwrite: bool) -> Path:
     if target.suffix.lower() in (".xlsx", ".xls", ".tsv", ".ods", ".numbers"):
-        raise CuegraphError(f"Cannot write {target}. Give a folder or a .csv file, which any spreadsheet opens.")
+        raise BadInputError(f"Cannot write {target}. Give a folder or a .csv file, which any spreadsheet opens.")
     is_sheet = target.suffix.lower() == ".csv"
     if not overwrite and target.exists() and (target.is_file() or any(target.iterdir())):
-        raise CuegraphError(f"{target} exists, and may hold your edits. Choose another place, or add --overwrite.")
+        raise BadInputError(f"{target} exists, and may hold your edits. Choose another place, or add --overwrite.")
     return target if is_sheet else target / "concepts.csv"
 
 

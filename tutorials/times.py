@@ -3,7 +3,7 @@
 import math
 import re
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _CLOCK = re.compile(r"(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]?\d(?:[.,]\d+)?)")
@@ -18,7 +18,7 @@ def parse_time(value: object) -> float:
     if text and (match := _CLOCK.fullmatch(text) or _UNITS.fullmatch(text)):
         hours, minutes, seconds = (float((part or "0").replace(",", ".")) for part in match.groups())
         return 3600 * hours + 60 * minutes + seconds
-    raise CuegraphError(f"{value!r} is not a time. Write it like 34, 34.5, 0:34, 1:02:03 or 1m34s.")
+    raise BadInputError(f"{value!r} is not a time. Write it like 34, 34.5, 0:34, 1:02:03 or 1m34s.")
 
 
 def format_time(seconds: float) -> str:

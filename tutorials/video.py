@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kg.concepts import Catalog
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.text.encoder import Vectors
 from tutorials.times import format_time
 from vision.cues import Cue
@@ -59,7 +59,7 @@ class Video:
     def sentence_at(self, t: float) -> int | None:
         """The sentence being spoken or, in a pause, the last one heard. Before the first, the first."""
         if t > self.duration:
-            raise CuegraphError(
+            raise BadInputError(
                 f"{format_time(t)} ({t:g} s) is past the end of video {self.id!r}, "
                 f"which is {format_time(self.duration)} ({self.duration:g} s) long."
             )
@@ -75,7 +75,7 @@ class Video:
         """The middle of a sentence, counted from 0."""
         if not 0 <= sentence < len(self.sentences):
             held = f"sentences 0 to {len(self.sentences) - 1}" if self.sentences else "no sentences"
-            raise CuegraphError(f"There is no sentence {sentence}: video {self.id!r} has {held}.")
+            raise BadInputError(f"There is no sentence {sentence}: video {self.id!r} has {held}.")
         return round((self.sentences[sentence].begin + self.sentences[sentence].end) / 2, 3)
 
     def cues_at(self, t: float) -> list[Cue]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kg.errors import CuegraphError, report_all, require_extra
+from kg.errors import BadInputError, CuegraphError, report_all, require_extra
 from kg.runtime.console import app_option, json_option, open_graph, report, table
 from kg.runtime.progress import log
 from kg.settings import BUNDLED, Settings
@@ -149,7 +149,7 @@ def synth(
         folder = folder or _own_folder(known.app, "images")
         scenes = (PastedScenes if recipe == "paper" else VariedScenes)(known.catalog, known.images, Looks(looks))
         if recipe == "paper" and not any(scenes.examples.values()):
-            raise CuegraphError(f"{known.app} has no example images to paste. Add some, or use --recipe varied.")
+            raise BadInputError(f"{known.app} has no example images to paste. Add some, or use --recipe varied.")
         synthesise(scenes, folder, count, seed)
     data = {"folder": str(folder), "images": count, "contact_sheet": str(folder / "contact-sheet.jpg")}
     report(data, as_json, lambda _: [f"Wrote {count} images to {folder}. See {data['contact_sheet']}."])

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from vision.boxes import Pixels
 from vision.formats import CONTAINERS, IMAGE_FORMATS, MAX_HOURS, MAX_PIXELS
 
@@ -72,12 +72,12 @@ class Frame:
         return np.ascontiguousarray(np.rot90(pixels, self._turns))
 
 
-def _damaged(path: Path, cause: str) -> CuegraphError:
-    return CuegraphError(f"Cannot read {path} as a video: {cause}. Copy it again, or convert it to MP4.")
+def _damaged(path: Path, cause: str) -> BadInputError:
+    return BadInputError(f"Cannot read {path} as a video: {cause}. Copy it again, or convert it to MP4.")
 
 
-def _too_long(path: Path) -> CuegraphError:
-    return CuegraphError(f"{path} is longer than the limit of {MAX_HOURS} hours. Split it.")
+def _too_long(path: Path) -> BadInputError:
+    return BadInputError(f"{path} is longer than the limit of {MAX_HOURS} hours. Split it.")
 
 
 @contextmanager
@@ -85,7 +85,7 @@ def opened(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
     import av
 
     if not path.is_file():
-        raise CuegraphError(f"Cannot read {path}: there is no such file.")
+        raise BadInputError(f"Cannot read {path}: there is no such file.")
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
     try:
         with av.open(str(path.resolve()), container_options=options, metadata_errors="replace") as container:
@@ -94,7 +94,7 @@ def opened(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
                 raise _damaged(path, "it has no picture track that can be decoded")
             if films[0].width * films[0].height > MAX_PIXELS:
                 limit = f"{MAX_PIXELS // 1_000_000} megapixels"
-                raise CuegraphError(f"The frames of {path} are over the limit of {limit}. Scale it down.")
+                raise BadInputError(f"The frames of {path} are over the limit of {limit}. Scale it down.")
             yield container, films[0]
     except av.FFmpegError as error:
         raise _damaged(path, "it is damaged, cut short or not a video") from error
@@ -211,9 +211,9 @@ def decode_image(data: bytes, name: str = "the image") -> Pixels:
                 raise Image.DecompressionBombError
             image = ImageOps.exif_transpose(file)
     except Image.DecompressionBombError as error:
-        raise CuegraphError(f"{name} is over the limit of {MAX_PIXELS // 1_000_000} megapixels. Crop it.") from error
+        raise BadInputError(f"{name} is over the limit of {MAX_PIXELS // 1_000_000} megapixels. Crop it.") from error
     except (OSError, ValueError, SyntaxError) as error:
-        raise CuegraphError(f"Cannot read {name}: it is damaged or not an image. Save it as PNG or JPEG.") from error
+        raise BadInputError(f"Cannot read {name}: it is damaged or not an image. Save it as PNG or JPEG.") from error
     if image.mode.startswith("I"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:

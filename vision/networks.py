@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.runtime.onnx import Session, open_session
 from kg.settings import BUNDLED
 
@@ -15,7 +15,7 @@ WEIGHTS = BUNDLED / "vision"
 def network_file(name: str, folder: Path | None = None) -> Path:
     """The one in `folder`, or else the bundled one."""
     if folder and not any(folder.glob("*.onnx")):
-        raise CuegraphError(f"{folder} holds no .onnx file. Give a folder that 'vision train' wrote.")
+        raise BadInputError(f"{folder} holds no .onnx file. Give a folder that 'vision train' wrote.")
     return folder / f"{name}.onnx" if folder and (folder / f"{name}.onnx").is_file() else WEIGHTS / f"{name}.onnx"
 
 
@@ -26,5 +26,5 @@ def open_network(name: str, folder: Path | None = None) -> tuple[Session, list[s
     session = open_session(path)
     facts = session.get_modelmeta().custom_metadata_map
     if facts.get("format") != FORMAT:
-        raise CuegraphError(f"{path} has format {facts.get('format')}, not {FORMAT}. Run 'vision train' again.")
+        raise BadInputError(f"{path} has format {facts.get('format')}, not {FORMAT}. Run 'vision train' again.")
     return session, json.loads(facts["classes"])

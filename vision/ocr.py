@@ -16,7 +16,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from kg.errors import CuegraphError
+from kg.errors import UnavailableError
 from kg.runtime.onnx import Session, open_session
 from vision.boxes import Box, Pixels
 from vision.cues import Word
@@ -35,7 +35,7 @@ def _network(task: str, threads: int) -> Session:
     package = find_spec("rapidocr")
     models = sorted(Path(package.origin).parent.glob(f"models/*_{task}_*.onnx")) if package and package.origin else []
     if not models:
-        raise CuegraphError("RapidOCR's models are missing. Run: pip install --force-reinstall 'rapidocr~=3.10.0'")
+        raise UnavailableError("RapidOCR's models are missing. Run: pip install --force-reinstall 'rapidocr~=3.10.0'")
     return open_session(models[-1], threads)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.pack import app_id
 from kg.runtime.files import read_text
 from vision.boxes import Box
@@ -30,7 +30,7 @@ def read_recordings(paths: Sequence[Path], folder: Path | None = None) -> list[R
     for path in paths:
         videos += sorted(p for p in path.iterdir() if p.suffix.lower() in VIDEO_SUFFIXES) if path.is_dir() else [path]
     if not videos:
-        raise CuegraphError(f"There is no video ({', '.join(VIDEO_SUFFIXES)}) in {', '.join(map(str, paths))}.")
+        raise BadInputError(f"There is no video ({', '.join(VIDEO_SUFFIXES)}) in {', '.join(map(str, paths))}.")
     return [_read(video, (folder or video.parent) / f"{video.stem}.json") for video in videos]
 
 
@@ -38,14 +38,14 @@ def of_one_app(recordings: Sequence[Recording], app: str | None) -> tuple[str, l
     """The named app, or the only one, and its recordings."""
     apps = sorted({recording.app for recording in recordings})
     if len(apps) > 1 if app is None else app_id(app) not in apps:
-        raise CuegraphError(f"The recordings are of {' and '.join(apps)}. Choose one with --app.")
+        raise BadInputError(f"The recordings are of {' and '.join(apps)}. Choose one with --app.")
     app = app_id(app or apps[0])
     return app, [recording for recording in recordings if recording.app == app]
 
 
 def _read(video: Path, path: Path) -> Recording:
     if not path.is_file():
-        raise CuegraphError(f"{video} has no ground truth at {path}. Name the folder that holds it with --truth.")
+        raise BadInputError(f"{video} has no ground truth at {path}. Name the folder that holds it with --truth.")
     try:
         data = json.loads(read_text(path))
         cues = []
@@ -59,6 +59,6 @@ def _read(video: Path, path: Path) -> Recording:
                 cues.append(Cue("menu", entry["chosen"], begin, end, chosen=True))
         return Recording(video, app_id(str(data["app"])), float(data["duration"]), tuple(cues))
     except (ValueError, KeyError, TypeError, OverflowError) as error:
-        raise CuegraphError(
+        raise BadInputError(
             f"{path} is not ground truth ({error!r}). It needs app, duration and cues: see docs/recordings.md."
         ) from error

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Depends, Path, Query, Request
 from fastapi.responses import FileResponse, Response
 from PIL import Image
 
+from kg.errors import NotFoundError
 from qa import corrections
 from qa.answering.cards import own_platform
 from qa.search import search
@@ -18,7 +19,7 @@ from tutorials.store import list_videos, load_video
 from tutorials.times import parse_time
 from web import schemas
 from web.concepts import complete, concept_page
-from web.replies import Json, NotFoundError, failure
+from web.replies import Json, failure
 from web.service import Service
 
 MAX_LISTED = corrections.MAX_CORRECTIONS_PER_VIDEO  # so that one video's always come whole
@@ -143,7 +144,6 @@ def image(app: str, name: str, service: Served) -> Response:
 @router.post("/corrections", tags=["Teaching"], response_model=schemas.Correction, status_code=201)
 def correct(body: schemas.Correct, service: Served) -> Json:
     """Store the right answer. It holds at once for those words at that moment, and `qa train` learns from it."""
-    service.origin(body.video)
     return Json(corrections.correct(service.graph, **dict(body)), 201)
 
 

@@ -10,22 +10,17 @@ from rapidfuzz import fuzz, process, utils
 
 import cypher
 from kg.concepts import Catalog, Concept
-from kg.errors import CuegraphError
 from kg.graph import Graph, Record
 from kg.reports import describe
 from kg.server.process import LocalServer
 from qa.answering.cards import card
-from web.replies import NotFoundError
 
 MAX_VIDEOS = 100
 MAX_MOMENTS_PER_VIDEO = 20
 
 
 def concept_page(graph: Graph, catalog: Catalog, name: str, platform: str) -> dict[str, Any]:
-    try:
-        concept = catalog.find(name)
-    except CuegraphError as error:
-        raise NotFoundError(str(error)) from error
+    concept = catalog.find(name)
     page = describe(graph, catalog, concept) | card(concept, catalog, platform)
     return page | _bounded(page["appearances"]) | _in_neo4j(graph, catalog, concept)
 

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from web.replies import failure
 
 MAX_BODY_BYTES = 16_384
@@ -39,7 +39,7 @@ def is_loopback(host: str) -> bool:
 
 def check_token(token: str) -> None:
     if not re.fullmatch(r"[!-~]{16,}", token):
-        raise CuegraphError(
+        raise BadInputError(
             "The token must be at least 16 ASCII characters, with no spaces. "
             "To make one: python -c 'import secrets; print(secrets.token_urlsafe())'"
         )

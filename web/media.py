@@ -14,13 +14,12 @@ from typing import Literal
 
 from PIL import Image
 
-from kg.errors import CuegraphError
+from kg.errors import CuegraphError, NotFoundError
 from kg.runtime.files import replacing
 from tutorials.ingest.origins import Origin
 from tutorials.video import Video
 from vision.frames import frame_at
 from web.converting import convert, playable_type
-from web.replies import NotFoundError
 
 STILL_SIZE = (640, 640)
 ABANDONED_SECONDS = 86_400

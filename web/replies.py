@@ -8,7 +8,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
-from kg.errors import CuegraphError
+from kg.errors import CuegraphError, NotFoundError, UnavailableError
+
+STATUSES = {NotFoundError: 404, UnavailableError: 503}
 
 
 class Json(JSONResponse):
@@ -18,17 +20,8 @@ class Json(JSONResponse):
         return json.dumps(content).encode()
 
 
-class NotFoundError(CuegraphError):
-    """No video, app, concept or image has that name."""
-
-
 def failure(status: int, message: str) -> Json:
     return Json({"error": message}, status)
-
-
-def is_outage(error: Exception) -> bool:
-    """Whether the database is at fault, as against the request."""
-    return type(error.__cause__).__module__.startswith("neo4j")
 
 
 async def explain(request: Request, error: Exception) -> Json:
@@ -44,7 +37,7 @@ async def explain(request: Request, error: Exception) -> Json:
         reply.headers.update(error.headers or {})
         return reply
     if isinstance(error, CuegraphError):
-        return failure(503 if is_outage(error) else 404 if isinstance(error, NotFoundError) else 400, str(error))
+        return failure(STATUSES.get(type(error), 400), str(error))
     return failure(500, "Cuegraph failed on this request. The server's terminal shows why.")
 
 

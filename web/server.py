@@ -7,7 +7,7 @@ from pathlib import Path
 
 import uvicorn
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.graph import Graph
 from web.app import create_app
 from web.guard import check_token, is_loopback
@@ -21,7 +21,7 @@ def listen(host: str, port: int, token: str | None = None) -> socket.socket:
     if token is not None:
         check_token(token)
     elif not is_loopback(host):
-        raise CuegraphError(
+        raise BadInputError(
             f"--host {host!r} would let other machines in, so it needs a token. "
             "Set CUEGRAPH_TOKEN to a secret of at least 16 characters, or leave --host out."
         )
@@ -29,7 +29,7 @@ def listen(host: str, port: int, token: str | None = None) -> socket.socket:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
-        raise CuegraphError(
+        raise BadInputError(
             f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
         ) from error
     # asyncio sets this only on sockets that it made. Without it, each reply can wait 40 ms for an acknowledgement.

@@ -7,7 +7,7 @@ from threading import BoundedSemaphore
 from typing import Any
 
 from kg.concepts import Catalog
-from kg.errors import CuegraphError, suggestion
+from kg.errors import CuegraphError, NotFoundError, suggestion
 from kg.graph import Graph, Record
 from kg.pack import app_id
 from kg.runtime.progress import log
@@ -18,7 +18,6 @@ from qa.models.selection import model_path
 from tutorials.ingest.origins import Origin, load_origins
 from tutorials.store import list_videos, unknown_video
 from web.media import Media
-from web.replies import NotFoundError, is_outage
 
 ANSWERING_THREADS = 2  # more only queue for the interpreter's lock, and each holds memory
 PICTURE_THREADS = 2
@@ -52,12 +51,7 @@ class Service:
             threads.shutdown(cancel_futures=threads is not self._noting)
 
     def ask(self, video: str, **arguments: Any) -> dict[str, Any]:
-        try:
-            result = self.answerer.ask(video, **arguments)
-        except CuegraphError as error:
-            if not is_outage(error):
-                self.origin(video)
-            raise
+        result = self.answerer.ask(video, **arguments)
         # A click on nothing in particular is no gap in the pack.
         if result["answer"] is None and arguments.get("box") is None and self._room_for_notes.acquire(blocking=False):
             self._noting.submit(self._note, result)
@@ -72,7 +66,7 @@ class Service:
         """Files are reached only through this: by the id of a stored video."""
         if found := load_origins(self.graph, video).get(video):
             return found
-        raise NotFoundError(str(unknown_video(self.graph, video)))
+        raise unknown_video(self.graph, video)
 
     def app(self, name: str | None) -> str | None:
         """The loaded app that a filter names, however it is capitalised. None for no filter."""

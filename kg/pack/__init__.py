@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from kg.concepts import RELATIONS, Catalog, Concept
-from kg.errors import MAX_PROBLEMS, CuegraphError, report_all, suggestion
+from kg.errors import MAX_PROBLEMS, BadInputError, CuegraphError, report_all, suggestion
 from kg.pack.rules import Problem, concepts_from_rows
 from kg.pack.sheets import read_sheet
 from kg.runtime.files import read_bytes, read_text
@@ -41,7 +41,7 @@ def app_id(text: str) -> str:
     """Apps are named without regard to case. The name is also used for files, so it stays plain."""
     app = text.strip().lower()
     if not re.fullmatch(r"\w[\w .+-]{0,63}", app):
-        raise CuegraphError(f"{text!r} cannot name an app. Use up to 64 letters, digits, spaces and . + - _")
+        raise BadInputError(f"{text!r} cannot name an app. Use up to 64 letters, digits, spaces and . + - _")
     return app
 
 
@@ -51,7 +51,7 @@ def bundled_packs(app: str | None = None) -> list[Path]:
     chosen = [folder for folder in folders if not app or folder.name == app_id(app)]
     if app and not chosen:
         names = ", ".join(folder.name for folder in folders)
-        raise CuegraphError(f"No pack for {app!r} is bundled. Name its folder or sheet too, or choose from: {names}.")
+        raise BadInputError(f"No pack for {app!r} is bundled. Name its folder or sheet too, or choose from: {names}.")
     return chosen
 
 
@@ -61,7 +61,7 @@ def find_pack(path: Path | str) -> Path:
         return Path(path)
     bundled = {folder.name: folder for folder in bundled_packs()}
     if str(path).lower() not in bundled:
-        raise CuegraphError(f"{path} does not exist. Give a folder, a sheet, or one of: {', '.join(bundled)}.")
+        raise BadInputError(f"{path} does not exist. Give a folder, a sheet, or one of: {', '.join(bundled)}.")
     return bundled[str(path).lower()]
 
 
@@ -72,7 +72,7 @@ def read_pack(path: Path | str, app: str | None = None) -> Pack:
     manifest = _read_manifest(sheet.parent / "pack.toml") if sheet.name.lower() in SHEET_NAMES else {}
     app = app or manifest.get("app")
     if not app:
-        raise CuegraphError(f"{path} does not say which app it describes. Add --app NAME.")
+        raise BadInputError(f"{path} does not say which app it describes. Add --app NAME.")
     concepts, row_numbers, problems = concepts_from_rows(read_sheet(sheet, COLUMNS, ("name", "type")))
     image_files = _read_images(sheet.parent, concepts, row_numbers, problems)
     listed = [f"{sheet}, row {number}: {text}" for number, text in sorted(problems)]
@@ -84,7 +84,7 @@ def read_pack(path: Path | str, app: str | None = None) -> Pack:
 def _find_sheet(folder: Path) -> Path:
     sheets = sorted(path for path in folder.iterdir() if path.name.lower() in SHEET_NAMES)
     if len(sheets) != 1:
-        raise CuegraphError(f"{folder} must hold one of {' or '.join(SHEET_NAMES)}, and has {len(sheets)}.")
+        raise BadInputError(f"{folder} must hold one of {' or '.join(SHEET_NAMES)}, and has {len(sheets)}.")
     return sheets[0]
 
 
@@ -94,9 +94,9 @@ def _read_manifest(path: Path) -> dict[str, str]:
     try:
         manifest = {key.lower(): value for key, value in tomllib.loads(read_text(path)).items()}
     except tomllib.TOMLDecodeError as error:
-        raise CuegraphError(f"{path} is not valid TOML: {error}.") from error
+        raise BadInputError(f"{path} is not valid TOML: {error}.") from error
     if (version := manifest.get("format", PACK_FORMAT)) != PACK_FORMAT:
-        raise CuegraphError(f"{path} has format {version!r}, and this Cuegraph reads {PACK_FORMAT}. Upgrade Cuegraph.")
+        raise BadInputError(f"{path} has format {version!r}, and this Cuegraph reads {PACK_FORMAT}. Upgrade Cuegraph.")
     return {key: str(value) for key, value in manifest.items()}
 
 
@@ -115,7 +115,7 @@ def _read_images(
                 return files
             total += len(files.get(name, b""))
             if total > MAX_TOTAL_IMAGE_BYTES:
-                raise CuegraphError(f"The images of {folder} pass the limit of {MAX_TOTAL_IMAGE_BYTES // 10**6} MB.")
+                raise BadInputError(f"The images of {folder} pass the limit of {MAX_TOTAL_IMAGE_BYTES // 10**6} MB.")
     return files
 
 
@@ -125,10 +125,10 @@ def _read_image(folder: Path, name: str) -> bytes:
     path = folder / name
     relative = PurePosixPath(name)
     if relative.is_absolute() or ".." in relative.parts or not path.resolve().is_relative_to(folder.resolve()):
-        raise CuegraphError(f"the image {name!r} is outside the pack's folder. Copy it into images/.")
+        raise BadInputError(f"the image {name!r} is outside the pack's folder. Copy it into images/.")
     if not path.is_file():
         beside = (str(relative.parent / each.name) for each in path.parent.glob("*"))
-        raise CuegraphError(f"the image {name!r} does not exist.{suggestion(name, beside)}")
+        raise BadInputError(f"the image {name!r} does not exist.{suggestion(name, beside)}")
     data = read_bytes(path, MAX_IMAGE_BYTES)
     try:
         with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP", "GIF", "BMP")) as image:
@@ -137,5 +137,5 @@ def _read_image(folder: Path, name: str) -> bytes:
             image.load()
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         cause = "it is not PNG, JPEG, WebP, GIF or BMP" if isinstance(error, UnidentifiedImageError) else error
-        raise CuegraphError(f"the image {name!r} cannot be used: {cause}.") from error
+        raise BadInputError(f"the image {name!r} cannot be used: {cause}.") from error
     return data

@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from kg.errors import CuegraphError, nearest
+from kg.errors import BadInputError, nearest
 from kg.runtime.files import read_bytes, read_text, replacing
 
 MAX_ROWS = 200_000
@@ -57,7 +57,7 @@ def read_sheet(path: Path, columns: Sequence[str], required: Sequence[str]) -> l
                 header = [_title(cell) for cell in cells[:MAX_COLUMNS]]
                 if set(required) <= set(header):
                     return _rows(path, _checked_header(path, header, columns), len(cells), grid, number, columns)
-    raise CuegraphError(
+    raise BadInputError(
         f"{path} has no header row with the columns {' and '.join(required)} in its first {HEADER_WITHIN_ROWS} rows. "
         f"The columns are: {', '.join(columns)}."
     )
@@ -87,11 +87,11 @@ def _checked_header(path: Path, header: list[str], columns: Sequence[str]) -> li
 
     for title in filter(None, header):
         if title in columns and header.count(title) > 1:
-            raise CuegraphError(f"{path} has two columns called {title!r}. Merge them or rename one.")
+            raise BadInputError(f"{path} has two columns called {title!r}. Merge them or rename one.")
         # Ignoring a misspelt column would silently drop what it holds.
         near = nearest(title, columns)[0]
         if near not in header and OSA.distance(title, near) <= (2 if len(near) > 5 else 1 if len(near) > 3 else 0):
-            raise CuegraphError(f"{path} has a column {title!r}. Rename it to {near!r}, or to something unlike it.")
+            raise BadInputError(f"{path} has a column {title!r}. Rename it to {near!r}, or to something unlike it.")
     return header
 
 
@@ -103,7 +103,7 @@ def _rows(
     try:
         for number, raw in enumerate(grid, header_number + 1):
             if number > MAX_LINES:
-                raise CuegraphError(f"{path} has more than the limit of {MAX_LINES:,} rows, counting empty ones.")
+                raise BadInputError(f"{path} has more than the limit of {MAX_LINES:,} rows, counting empty ones.")
             cells = ((title, _clean(cell)) for title, cell in zip(header, raw, strict=False) if title in columns)
             known = {title: cell for title, cell in cells if cell}
             if all(title == _title(cell) for title, cell in known.items()):
@@ -112,15 +112,15 @@ def _rows(
             problem = extra and f"{extra!r} lies beyond the last column. Put quotes round a cell with a separator."
             rows.append(Row(number, known, problem))
             if len(rows) > MAX_ROWS:
-                raise CuegraphError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
+                raise BadInputError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
     except csv.Error as error:
-        raise CuegraphError(f"{path}, row {number + 1}: {error}. Look for a quote that is not closed.") from error
+        raise BadInputError(f"{path}, row {number + 1}: {error}. Look for a quote that is not closed.") from error
     return rows
 
 
 def _text_grids(path: Path) -> Iterator[Grid]:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
-        raise CuegraphError(f"{path} is in a format that Cuegraph does not read. Save it as .xlsx or .csv.")
+        raise BadInputError(f"{path} is in a format that Cuegraph does not read. Save it as .xlsx or .csv.")
     text = read_text(path, MAX_BYTES)
     for separator in ",;\t|":
         yield csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
@@ -132,7 +132,7 @@ def _workbook_grids(path: Path) -> Iterator[Grid]:
     data = io.BytesIO(read_bytes(path, MAX_BYTES))
     with _as_workbook(path):
         if sum(entry.file_size for entry in zipfile.ZipFile(data).infolist()) > MAX_UNPACKED_BYTES:
-            raise CuegraphError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB.")
+            raise BadInputError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB.")
         workbook = openpyxl.load_workbook(data, read_only=True, data_only=True)
 
     def grid(sheet: Any) -> Grid:
@@ -151,4 +151,4 @@ def _as_workbook(path: Path) -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, OSError, SyntaxError) as error:
-        raise CuegraphError(f"{path} is not an Excel workbook ({error}). Save it again as .xlsx or .csv.") from error
+        raise BadInputError(f"{path} is not an Excel workbook ({error}). Save it again as .xlsx or .csv.") from error

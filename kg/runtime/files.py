@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 
 MAX_FILE_BYTES = 200_000_000
 
@@ -20,9 +20,9 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         with path.open("rb") as stream:
             data = stream.read(limit + 1)
     except OSError as error:
-        raise CuegraphError(f"Cannot read {path}: {error.strerror}.") from error
+        raise BadInputError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > limit:
-        raise CuegraphError(f"{path} is larger than the limit of {limit // 1_000_000} MB.")
+        raise BadInputError(f"{path} is larger than the limit of {limit // 1_000_000} MB.")
     return data
 
 
@@ -33,7 +33,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     decoded = UnicodeDammit(read_bytes(path, limit) or b"\n", user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     if decoded.contains_replacement_characters or 4 * text.count("\0") > len(text):
-        raise CuegraphError(f"{path} is not text in UTF-8, Windows-1252 or marked UTF-16. Save it as UTF-8.")
+        raise BadInputError(f"{path} is not text in UTF-8, Windows-1252 or marked UTF-16. Save it as UTF-8.")
     return text
 
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from kg.errors import DISK_FULL, CuegraphError
+from kg.errors import DISK_FULL, UnavailableError
 from kg.runtime.progress import log
 
 
@@ -20,4 +20,4 @@ def download(repository: str, name: str, remedy: str = "Check the network and tr
     except Exception as error:  # the client raises its HTTP library's errors as well as its own
         if isinstance(error, OSError) and error.errno in DISK_FULL:
             raise OSError(error.errno, error.strerror, constants.HF_HUB_CACHE) from error
-        raise CuegraphError(f"Cannot fetch {name} of {repository} ({type(error).__name__}). {remedy}") from error
+        raise UnavailableError(f"Cannot fetch {name} of {repository} ({type(error).__name__}). {remedy}") from error

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from kg.errors import BadInputError
+
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
 from numpy.typing import NDArray
 from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
-
-from kg.errors import CuegraphError
 
 Session: TypeAlias = onnxruntime.InferenceSession
 
@@ -27,7 +27,7 @@ def open_session(model: Path | bytes, threads: int = 0) -> Session:
         return Session(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base class
         name = model if isinstance(model, Path) else "The network"
-        raise CuegraphError(f"{name} is not a usable ONNX model: {error}") from error
+        raise BadInputError(f"{name} is not a usable ONNX model: {error}") from error
 
 
 def run(session: Session, inputs: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
@@ -36,5 +36,5 @@ def run(session: Session, inputs: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
         output: NDArray[Any] = session.run(None, inputs)[0]
     except (InvalidArgument, ValueError) as error:
         cause = " ".join(str(error).split())
-        raise CuegraphError(f"The model does not fit this Cuegraph ({cause}). Run 'qa train' again.") from error
+        raise BadInputError(f"The model does not fit this Cuegraph ({cause}). Run 'qa train' again.") from error
     return output

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from filelock import FileLock
 
-from kg.errors import CuegraphError
+from kg.errors import UnavailableError
 from kg.runtime.files import replacing
 from kg.runtime.progress import log, track
 from kg.settings import download_folder
@@ -63,7 +63,9 @@ def mirror() -> str | None:
     try:
         entries = ElementTree.parse(settings).findall("{*}mirrors/{*}mirror")
     except ElementTree.ParseError as error:
-        raise CuegraphError(f"{settings} is not valid XML ({error}). Fix it, or set CUEGRAPH_MAVEN_MIRROR.") from error
+        raise UnavailableError(
+            f"{settings} is not valid XML ({error}). Fix it, or set CUEGRAPH_MAVEN_MIRROR."
+        ) from error
     for entry in entries:
         covered = {part.strip() for part in entry.findtext("{*}mirrorOf", "").split(",")}
         if covered & {"*", "central", "external:*"} and "!central" not in covered:
@@ -123,7 +125,7 @@ def _download(session: "Session", jar: Jar, repository: Path) -> bool:
     if jar.is_browser:
         log.warning("Neo4j Browser is left out: %s.", cause)
         return False
-    raise CuegraphError(
+    raise UnavailableError(
         f"Cannot fetch {jar.group}:{jar.artifact}:{jar.version} from {'your mirror' if url else 'Maven Central'}: "
         f"{cause}. Check the network and try again, set CUEGRAPH_MAVEN_MIRROR, or set NEO4J_URI to use another server."
     )

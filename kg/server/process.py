@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from kg.errors import CuegraphError
+from kg.errors import UnavailableError
 from kg.runtime.files import write_private
 from kg.runtime.progress import log
 from kg.server import config
@@ -62,7 +62,7 @@ class LocalServer:
     def login(self) -> Login:
         state = self.start()
         if not self.password_file.is_file():
-            raise CuegraphError(f"{self.password_file} is missing. Restore it from a backup of this home.")
+            raise UnavailableError(f"{self.password_file} is missing. Restore it from a backup of this home.")
         return Login(state.uri, USERNAME, self.password_file.read_text(encoding="utf-8").strip(), "neo4j")
 
     def start(self) -> Running:
@@ -166,7 +166,7 @@ class LocalServer:
         """On a full disk Neo4j neither starts nor gives up, and cannot log why."""
         if (free := shutil.disk_usage(self.folder).free) < MIN_FREE_BYTES:
             self._end_processes(patience=0)
-            raise CuegraphError(
+            raise UnavailableError(
                 f"Neo4j cannot write in {self.folder}: the disk is full ({free // 10**6} MB free, and it needs "
                 f"{MIN_FREE_BYTES // 10**6}). Free some space and run the command again. Nothing stored was lost."
             )
@@ -182,18 +182,18 @@ class LocalServer:
             self._require_space()
             if not alive:
                 causes = [line for line in output.splitlines() if "ERROR" in line or "Caused by" in line]
-                kind = _PortTakenError if "already in use" in output else CuegraphError
+                kind = _PortTakenError if "already in use" in output else UnavailableError
                 cause = causes[-1].rstrip(".") if causes else "it was killed, or Java could not run"
                 raise kind(f"Neo4j stopped while starting: {cause}. See {self.log_file}, and run the command again.")
             time.sleep(0.1)
-        raise CuegraphError(f"Neo4j did not start in {START_SECONDS} s. See {self.log_file}, and run 'db stop'.")
+        raise UnavailableError(f"Neo4j did not start in {START_SECONDS} s. See {self.log_file}, and run 'db stop'.")
 
     def _record(self, state: Running) -> Running:
         write_private(self._state_file, json.dumps(asdict(state)))
         return state
 
 
-class _PortTakenError(CuegraphError):
+class _PortTakenError(UnavailableError):
     """A port that was free when chosen was taken before Neo4j could bind it."""
 
 

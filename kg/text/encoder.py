@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.errors import CuegraphError
+from kg.errors import UnavailableError
 from kg.runtime.files import replacing
 from kg.runtime.hub import download
 from kg.runtime.progress import track
@@ -83,7 +83,7 @@ def _fetch(name: str, sha256: str) -> bytes:
     remedy = f"Check the network and try again, or put the file at {path}"
     data = download(REPOSITORY, name, remedy).read_bytes()
     if hashlib.sha256(data).hexdigest() != sha256:
-        raise CuegraphError(f"{name} of {REPOSITORY} does not have the SHA-256 sum {sha256}. {remedy}")
+        raise UnavailableError(f"{name} of {REPOSITORY} does not have the SHA-256 sum {sha256}. {remedy}")
     with replacing(path) as scratch:
         scratch.write_bytes(data)
     return data

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 
 DIMENSIONS = 300
 
@@ -52,4 +52,4 @@ def read_vectors(path: Path, words: Sequence[str]) -> NDArray[np.float32]:
                     vectors[rows[word]] = np.array(numbers.split(), np.float32)
         return vectors
     except (OSError, ValueError, IndexError, StopIteration, EOFError) as error:
-        raise CuegraphError(f"{path} is not a fastText .bin, .vec or .vec.gz file: {error}") from error
+        raise BadInputError(f"{path} is not a fastText .bin, .vec or .vec.gz file: {error}") from error

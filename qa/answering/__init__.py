@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Any
 
 from kg.catalog import load_catalog
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, CuegraphError
 from kg.graph import Graph
 from kg.text.terms import words
 from qa.answering.cards import PLATFORMS, brief, card, own_platform
@@ -153,18 +153,18 @@ def _weight(video: Video) -> int:
 
 def _check(question: str, top: int, platform: str) -> None:
     if not question.strip():
-        raise CuegraphError("The question is empty. Ask something, such as 'What is this dialog?'")
+        raise BadInputError("The question is empty. Ask something, such as 'What is this dialog?'")
     if len(question) > MAX_QUESTION_LENGTH:
-        raise CuegraphError(f"The question has {len(question):,} characters. The limit is {MAX_QUESTION_LENGTH:,}.")
+        raise BadInputError(f"The question has {len(question):,} characters. The limit is {MAX_QUESTION_LENGTH:,}.")
     if top < 1:
-        raise CuegraphError(f"top is {top}. Ask for at least 1 candidate.")
+        raise BadInputError(f"top is {top}. Ask for at least 1 candidate.")
     if platform not in PLATFORMS:
-        raise CuegraphError(f"{platform!r} is not a platform. Choose one of: {', '.join(PLATFORMS)}.")
+        raise BadInputError(f"{platform!r} is not a platform. Choose one of: {', '.join(PLATFORMS)}.")
 
 
 def _query(text: str, video: Video, t: Time, sentence: int | None) -> Query:
     if (t is None) == (sentence is None):
-        raise CuegraphError("Give the moment in one way: as a time (t) or as a sentence number.")
+        raise BadInputError("Give the moment in one way: as a time (t) or as a sentence number.")
     text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
     if sentence is not None:
         return Query(text, video, video.time_of(sentence), sentence)

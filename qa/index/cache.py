@@ -5,7 +5,7 @@ from itertools import starmap
 from pathlib import Path
 
 from kg.concepts import Catalog, Concept
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, CuegraphError
 from kg.settings import BUNDLED
 from qa.index.concepts import Pool, compile_pool
 from qa.models.files import ModelFile
@@ -14,7 +14,7 @@ from qa.models.files import ModelFile
 def prepare_pool(catalog: Catalog, home: Path) -> Pool:
     """Prepare an app's concepts, and keep the result in the home for `kept_pool`."""
     if not len(catalog):
-        raise CuegraphError(f"{catalog.app} has no concepts to answer with. Load a pack; 'kg suggest' drafts one.")
+        raise BadInputError(f"{catalog.app} has no concepts to answer with. Load a pack; 'kg suggest' drafts one.")
     if pool := kept_pool(catalog.app, catalog.revision, home):
         return pool
     compiled = compile_pool(catalog, _read_cache(catalog.app, home))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.runtime.files import replacing
 
 MODEL_FORMAT = 1
@@ -40,12 +40,12 @@ class ModelFile:
                 metadata = stored.metadata() or {}
                 arrays = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
         except (SafetensorError, OSError, TypeError) as error:
-            raise CuegraphError(f"{path} is not a readable model ({error}). {remedy}") from error
+            raise BadInputError(f"{path} is not a readable model ({error}). {remedy}") from error
         if metadata.get("format") != str(MODEL_FORMAT):
             found = metadata.get("format", "none")
-            raise CuegraphError(f"{path} has model format {found}, and this Cuegraph reads {MODEL_FORMAT}. {remedy}")
+            raise BadInputError(f"{path} has model format {found}, and this Cuegraph reads {MODEL_FORMAT}. {remedy}")
         if metadata.get("sha256") != _digest(metadata.get("details", ""), arrays):
-            raise CuegraphError(f"{path} is damaged: its contents do not match its checksum. {remedy}")
+            raise BadInputError(f"{path} is damaged: its contents do not match its checksum. {remedy}")
         return cls(json.loads(metadata["details"]), arrays)
 
 

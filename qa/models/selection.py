@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.settings import BUNDLED
 from qa.evidence.ranker import EvidenceRanker
 from qa.index.concepts import Pool
@@ -20,7 +20,7 @@ def model_path(home: Path, app: str, choice: str | Path | None = None) -> Path:
     """The chosen file, or 'starter'. By default, the app's trained model if it has one, else the starter."""
     if choice is not None:
         if str(choice) != "starter" and not Path(choice).is_file():
-            raise CuegraphError(f"There is no model file {choice}. Give a file from 'qa train --output', or 'starter'.")
+            raise BadInputError(f"There is no model file {choice}. Give a file from 'qa train --output', or 'starter'.")
         return STARTER if str(choice) == "starter" else Path(choice)
     trained = trained_model_path(home, app)
     return trained if trained.exists() else STARTER
@@ -29,7 +29,7 @@ def model_path(home: Path, app: str, choice: str | Path | None = None) -> Path:
 def load_ranker(path: Path, pool: Pool) -> Ranker:
     model = ModelFile.load(path)
     if model.details.get("app") not in (None, pool.catalog.app):
-        raise CuegraphError(f"{path} was trained for {model.details['app']}, not {pool.catalog.app}. Run 'qa train'.")
+        raise BadInputError(f"{path} was trained for {model.details['app']}, not {pool.catalog.app}. Run 'qa train'.")
     try:
         if model.details["kind"] == "paper":
             from qa.paper.ranker import PaperRanker
@@ -37,4 +37,4 @@ def load_ranker(path: Path, pool: Pool) -> Ranker:
             return PaperRanker(model, pool.catalog)
         return EvidenceRanker(model, pool)
     except (KeyError, TypeError) as error:
-        raise CuegraphError(f"{path} is not a model that this Cuegraph can answer with. Run 'qa train'.") from error
+        raise BadInputError(f"{path} is not a model that this Cuegraph can answer with. Run 'qa train'.") from error

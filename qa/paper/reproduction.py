@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from kg.catalog import list_apps
-from kg.errors import CuegraphError, require_extra
+from kg.errors import BadInputError, require_extra
 from kg.graph import Graph
 from qa.library import HELD_OUT_PREFIXES
 from tutorials.importing.questions import load_questions
@@ -38,5 +38,5 @@ def reproduce_all(
                 plot_attention(train_on(corpus, dual), (dialogs or corpus.testing)[0], plot)
             result["plot"] = str(plot)
     if not result["rows"]:
-        raise CuegraphError("No app has both training and dev or test questions. Import them with 'data import'.")
+        raise BadInputError("No app has both training and dev or test questions. Import them with 'data import'.")
     return result

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from kg.concepts import Catalog
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.text.fasttext import DIMENSIONS, WordVectors, read_vectors
 from qa.arrays import Floats, Indices
 from qa.library import Example
@@ -66,7 +66,7 @@ class PaperModel:
         """Minimise the negative log likelihood of the answer over the whole pool."""
         answered = [(example.query, catalog.positions[example.answer]) for example in examples if example.answer]
         if not answered:
-            raise CuegraphError(
+            raise BadInputError(
                 f"The paper's model needs labelled questions, and {catalog.app} has none. See 'data import'."
             )
         settings = self.network.settings

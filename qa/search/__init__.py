@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from kg.catalog import choose_app
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, CuegraphError
 from kg.graph import Graph
 from kg.text.terms import terms
 from qa.search.sources import Hit, find_hits
@@ -58,11 +58,11 @@ def search(graph: Graph, text: str, app: str | None = None, top: int = 10) -> li
     """The best moments, best first. `text` is plain text: nothing in it is query syntax."""
     text = unicodedata.normalize("NFC", text.encode(errors="ignore").decode().strip())
     if not text:
-        raise CuegraphError('There is nothing to search for. Give some words, such as "layer mask".')
+        raise BadInputError('There is nothing to search for. Give some words, such as "layer mask".')
     if len(text) > MAX_LETTERS:
-        raise CuegraphError(f"The search has {len(text):,} characters, and the limit is {MAX_LETTERS}. Shorten it.")
+        raise BadInputError(f"The search has {len(text):,} characters, and the limit is {MAX_LETTERS}. Shorten it.")
     if not 1 <= top <= MAX_TOP:
-        raise CuegraphError(f"Cannot give {top} moments. Ask for 1 to {MAX_TOP}.")
+        raise BadInputError(f"Cannot give {top} moments. Ask for 1 to {MAX_TOP}.")
     app = choose_app(graph, app) if app else None
     hits = find_hits(graph, text, app, max(HITS, 3 * top)) if terms(text) else []
     return _describe(graph, _best_places(hits, top))

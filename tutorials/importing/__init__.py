@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kg.catalog import load_catalog
 from kg.concepts import Catalog
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, CuegraphError
 from kg.graph import Graph, Transaction
 from kg.runtime.progress import track
 from tutorials import store
@@ -113,7 +113,7 @@ def _read_files(graph: Graph, paths: Sequence[Path], catalog: Catalog) -> tuple[
             labelled = []
             for video, asked in read_pstuts(path, catalog.app):
                 if videos.setdefault(video.id, video) != video:
-                    raise CuegraphError(f"{path}: two different videos have the id {video.id!r}. Give one another id.")
+                    raise BadInputError(f"{path}: two different videos have the id {video.id!r}. Give one another id.")
                 labelled += asked
         questions += with_exact_answers(labelled, catalog, path)
     return videos, _by_video_and_split(questions)
@@ -131,7 +131,7 @@ def _merged(video: Video, stored: Video | None) -> Video:
 
 def _same_app(video: Video, app: str) -> Video:
     if video.app != app:
-        raise CuegraphError(f"The id {video.id!r} belongs to a video of {video.app}, not of {app}. Use another id.")
+        raise BadInputError(f"The id {video.id!r} belongs to a video of {video.app}, not of {app}. Use another id.")
     return video
 
 

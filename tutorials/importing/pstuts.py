@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
-from kg.errors import CuegraphError, report_all
+from kg.errors import BadInputError, CuegraphError, report_all
 from kg.runtime.files import read_text
 from tutorials.ids import check_id
 from tutorials.times import parse_time
@@ -21,7 +21,7 @@ def read_pstuts(path: Path, app: str) -> list[tuple[Video, list[Question]]]:
     try:
         entries = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
-        raise CuegraphError(f"{path} is not valid JSON: {error}.") from error
+        raise BadInputError(f"{path} is not valid JSON: {error}.") from error
     videos, problems = [], []
     for number, entry in enumerate(entries if isinstance(entries, list) else [entries], 1):
         try:
@@ -52,10 +52,10 @@ def repair_times(begins: list[float | None], ends: list[float | None], length: f
 def _read_video(entry: dict[str, Any], app: str, split: str) -> tuple[Video, list[Question]]:
     lines = [_record(line, "a sentence") for line in _list(entry, "transcripts", required=True)]
     if len(lines) > MAX_SENTENCES:
-        raise CuegraphError(f"it has {len(lines):,} sentences, and the limit is {MAX_SENTENCES:,}. Split the video.")
+        raise BadInputError(f"it has {len(lines):,} sentences, and the limit is {MAX_SENTENCES:,}. Split the video.")
     ids = [_whole(line.get("sent_id", index)) for index, line in enumerate(lines)]
     if len(set(ids)) < len(ids):
-        raise CuegraphError("two sentences have the same sent_id.")
+        raise BadInputError("two sentences have the same sent_id.")
     lines = [line for _, line in sorted(zip(ids, lines, strict=True), key=lambda pair: pair[0])]
     positions = {sent_id: position for position, sent_id in enumerate(sorted(ids))}
     length = _time(entry.get("length")) or 0.0
@@ -76,7 +76,7 @@ def _read_video(entry: dict[str, Any], app: str, split: str) -> tuple[Video, lis
     for pair in (_record(pair, "a question") for pair in _list(entry, "qa")):
         position = positions.get(_whole(pair.get("sent_id")))
         if position is None:
-            raise CuegraphError(f"the question {pair.get('q')!r} has sent_id {pair['sent_id']}, which no sentence has.")
+            raise BadInputError(f"the question {pair.get('q')!r} has sent_id {pair['sent_id']}, which no sentence has.")
         questions.append(
             Question(video.id, video.time_of(position), position, _text(pair, "q", ""), _text(pair, "a"), split)
         )
@@ -85,7 +85,7 @@ def _read_video(entry: dict[str, Any], app: str, split: str) -> tuple[Video, lis
 
 def _record(value: Any, what: str) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise CuegraphError(f"{what} is {str(value)[:40]!r}, not an object.")
+        raise BadInputError(f"{what} is {str(value)[:40]!r}, not an object.")
     return {key.strip().lower(): item for key, item in value.items()}
 
 
@@ -94,7 +94,7 @@ def _list(record: dict[str, Any], key: str, required: bool = False) -> list[Any]
     if value is None and not required:
         return []
     if not isinstance(value, list):
-        raise CuegraphError(f"{key!r} is missing, or is not a list.")
+        raise BadInputError(f"{key!r} is missing, or is not a list.")
     return value
 
 
@@ -104,7 +104,7 @@ def _text(record: dict[str, Any], key: str, if_blank: str | None = None) -> str:
         value = int(value)
     text = str(value).strip() or if_blank if isinstance(value, str | int) else None
     if text is None:
-        raise CuegraphError(f"{key!r} is missing or is not text in {str(record)[:80]}")
+        raise BadInputError(f"{key!r} is missing or is not text in {str(record)[:80]}")
     return _storable(text)
 
 
@@ -119,7 +119,7 @@ def _whole(value: Any) -> int:
             return int(float(value))
     except (TypeError, ValueError, OverflowError):
         pass
-    raise CuegraphError(f"sent_id is {value!r}, not a whole number.")
+    raise BadInputError(f"sent_id is {value!r}, not a whole number.")
 
 
 def _time(value: Any) -> float | None:

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from kg.concepts import Catalog
-from kg.errors import MAX_PROBLEMS, CuegraphError, report_all
+from kg.errors import MAX_PROBLEMS, BadInputError, CuegraphError, report_all
 from kg.graph import Graph, Transaction
 from kg.pack.sheets import read_sheet
 from tutorials.times import parse_time
@@ -21,7 +21,7 @@ def read_question_sheet(path: Path, find_video: Callable[[str], Video]) -> list[
     for row in read_sheet(path, COLUMNS, ("video", "question", "answer")):
         try:
             if row.problem or not row["question"] or not row["answer"]:
-                raise CuegraphError(row.problem or f"it needs a question and an answer, which may be {NO_ANSWER}.")
+                raise BadInputError(row.problem or f"it needs a question and an answer, which may be {NO_ANSWER}.")
             video = find_video(row["video"])
             if row["t"]:
                 t = parse_time(row["t"])
@@ -30,7 +30,7 @@ def read_question_sheet(path: Path, find_video: Callable[[str], Video]) -> list[
                 sentence = int(row["sentence"])
                 t = video.time_of(sentence)
             else:
-                raise CuegraphError("it needs a time in the column t, or a whole number in the column sentence.")
+                raise BadInputError("it needs a time in the column t, or a whole number in the column sentence.")
             answer = None if row["answer"].casefold() == NO_ANSWER else row["answer"]
             questions.append(
                 Question(video.id, t, sentence, row["question"], answer, path.stem.lower(), row["follows"])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kg.catalog import list_apps
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, CuegraphError
 from kg.graph import Graph
 from kg.pack import app_id, bundled_packs
 from kg.runtime.progress import log, track
@@ -37,9 +37,9 @@ def add_videos(
         _refuse_misspelling(app, apps)
     files, problems = find_videos(paths)
     if len(files) > 1 and (video_id is not None or subtitles or title):
-        raise CuegraphError(f"--id, --subtitles and --title are for one video, and there are {len(files)}.")
+        raise BadInputError(f"--id, --subtitles and --title are for one video, and there are {len(files)}.")
     if subtitles and not subtitles.is_file():
-        raise CuegraphError(f"Cannot read the subtitles {subtitles}: there is no such file.")
+        raise BadInputError(f"Cannot read the subtitles {subtitles}: there is no such file.")
     outcomes = {str(path): failure(path, problem) for path, problem in problems}
     planner, finder = Planner(load_origins(graph), app, options or Options()), SubtitleFinder()
     planner.reserve(files)
@@ -71,4 +71,4 @@ def _refuse_misspelling(app: str, apps: list[str]) -> None:
 
     for other in apps:
         if len(other) > 3 and OSA.distance(app, other) == 1 and re.findall(r"\d", app) == re.findall(r"\d", other):
-            raise CuegraphError(f"The app {app!r} is not loaded. Did you mean {other!r}? If not, add --new-app.")
+            raise BadInputError(f"The app {app!r} is not loaded. Did you mean {other!r}? If not, add --new-app.")

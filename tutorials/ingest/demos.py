@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from kg.errors import CuegraphError, report_all
+from kg.errors import BadInputError, report_all
 from kg.graph import Graph
 from tutorials.ingest.origins import file_sum, load_origins
 from tutorials.ingest.plan import Options, Planner
@@ -35,7 +35,7 @@ def load_demos(graph: Graph, pack_folder: Path, app: str, dry_run: bool = False)
             (demos.unchanged if before.path == str(path) else demos.taken).append(path.stem)
             continue
         if not path.with_suffix(".vtt").is_file():
-            raise CuegraphError(f"The demo {path} has no subtitles. Install Cuegraph again.")
+            raise BadInputError(f"The demo {path} has no subtitles. Install Cuegraph again.")
         job = planner.plan(path, path.with_suffix(".vtt"), video_id=path.stem)
         screen = file_sum(seen_file(path)) if seen_file(path).is_file() else job.origin.screen
         seen = seen_file(path) if screen != job.origin.screen else None

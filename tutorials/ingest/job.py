@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kg.catalog import list_apps, load_catalog
 from kg.concepts import Catalog
-from kg.errors import CuegraphError
+from kg.errors import CuegraphError, UnavailableError
 from kg.graph import Graph, Transaction
 from kg.runtime.progress import log
 from tutorials import store
@@ -152,7 +152,7 @@ def _listen(
         captions = speech.transcribe_pieces(
             pieces, catalog, model, job.options.language, lambda t: progress(t / duration)
         )
-    except speech.Unavailable as error:
+    except UnavailableError as error:
         if job.options.model:
             raise
         notes.append(f"It has sound and no subtitles, and was not transcribed. {error}")

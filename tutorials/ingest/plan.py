@@ -6,7 +6,7 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from tutorials.ids import check_id, plain_id
 from tutorials.ingest.origins import Origin, Transcript, file_sum
 from tutorials.transcripts import speech
@@ -97,12 +97,12 @@ class Planner:
         check_id(video_id)
         taken = self._stored.get(video_id)
         if taken and taken.app != self._app:
-            raise CuegraphError(
+            raise BadInputError(
                 f"The id {video_id!r} belongs to a video of {taken.app}. Choose another for {found.path}"
             )
         elsewhere = taken and taken.path and Path(taken.path).resolve() != Path(found.path).resolve()
         if taken and elsewhere and not self._options.replace and not self._same_file(taken, found):
-            raise CuegraphError(
+            raise BadInputError(
                 f"The id {video_id!r} belongs to {taken.path}, and {found.path} is a different file. "
                 "Choose another id, or add --replace."
             )
@@ -112,7 +112,7 @@ class Planner:
         path = Path(found.path)
         if known := self._by_path.get(path.resolve()):
             if known.app != self._app:
-                raise CuegraphError(
+                raise BadInputError(
                     f"{path} is already the video {known.id!r} of {known.app}. "
                     f"To make it one of {self._app}, run 'video remove' first, or give it another id with --id."
                 )

@@ -17,7 +17,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from kg.errors import CuegraphError, require_extra
+from kg.errors import CuegraphError, UnavailableError, require_extra
 from kg.graph import Graph, connect
 from kg.runtime.progress import log
 from kg.settings import Settings
@@ -143,7 +143,9 @@ def _on_cluster(settings: Settings, jobs: Sequence[Job], address: str, done: Don
         try:
             client.wait_for_workers(1, WORKER_SECONDS)
         except TimeoutError as error:
-            raise CuegraphError(f"The scheduler at {address} has no workers. Run 'dask worker {address}'.") from error
+            raise UnavailableError(
+                f"The scheduler at {address} has no workers. Run 'dask worker {address}'."
+            ) from error
         # The scheduler gives a dead worker's jobs to the others.
         futures = {client.submit(work, job, settings, pure=False): job for job in jobs}
         for future in distributed.as_completed(futures, loop=client.loop):
@@ -171,7 +173,7 @@ def _client(distributed: ModuleType, address: str) -> Any:
     try:
         return connected.result(1.5 * CONNECT_SECONDS)
     except (OSError, ValueError, RuntimeError) as error:
-        raise CuegraphError(
+        raise UnavailableError(
             f"Cannot reach a Dask scheduler at {address}: {str(error) or 'there was no answer'}. "
             "Start one with 'dask scheduler'; its address looks like tcp://HOST:8786"
         ) from error

@@ -11,15 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kg.concepts import Catalog
-from kg.errors import CuegraphError, require_extra
+from kg.errors import BadInputError, UnavailableError, require_extra
 from tutorials.transcripts.captions import Caption, spoken
 
 DEFAULT_MODEL = "openai/whisper-base"
 MAX_HINT_LETTERS = 400  # hints share Whisper's 448 tokens with what it writes
-
-
-class Unavailable(CuegraphError):
-    """The extra is not installed, or the model cannot be had."""
 
 
 def installed() -> bool:
@@ -34,10 +30,7 @@ def transcribe_pieces(
     progress: Callable[[float], None] = lambda _: None,
 ) -> list[Caption]:
     """One caption for each word of 16 kHz mono sound, in pieces with their times. `progress` is told the time."""
-    try:
-        require_extra("speech", "faster_whisper")
-    except CuegraphError as error:
-        raise Unavailable(str(error)) from error
+    require_extra("speech", "faster_whisper")
     import kg.runtime.onnx  # noqa: F401  (the voice detector runs on onnxruntime)
 
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -80,10 +73,10 @@ def _pipeline(model: str, language: str | None) -> Any:
 
     whisper = _load(model)
     if isinstance(whisper, str):
-        raise Unavailable(whisper)
+        raise UnavailableError(whisper)
     if language and language not in whisper.supported_languages:
         known = " ".join(whisper.supported_languages)
-        raise CuegraphError(f"{model} knows no language {language!r}. Use one of: {known}")
+        raise BadInputError(f"{model} knows no language {language!r}. Use one of: {known}")
     # This pipeline cuts the sound at pauses. With its own sliding window, Whisper skips passages when it has hints,
     # and fills the last window with the hints themselves.
     return BatchedInferencePipeline(whisper)

@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, CuegraphError
 from kg.runtime.files import read_text
 from tutorials.times import parse_time, stamp
 from tutorials.transcripts.captions import Caption, spoken
@@ -26,7 +26,7 @@ def read_subtitles(path: Path) -> list[Caption]:
     try:
         return spoken(_cues(text)) if text else []
     except CuegraphError as error:
-        raise CuegraphError(f"Cannot read the subtitles {path}: {error}") from error
+        raise BadInputError(f"Cannot read the subtitles {path}: {error}") from error
 
 
 def is_transcript(path: Path) -> bool:
@@ -45,13 +45,13 @@ def _cues(text: str) -> list[Caption]:
     text = _SBV_TIMING.sub(r"\1 --> \2", text)
     for line in _ARROW_LINE.findall(text):
         if not _TIMING.match(line):
-            raise CuegraphError(f"{line[:80]!r} is not a cue's times. Write them like 00:00:01,500 --> 00:00:04,000")
+            raise BadInputError(f"{line[:80]!r} is not a cue's times. Write them like 00:00:01,500 --> 00:00:04,000")
     # The libraries skip, without a word, a cue whose times are spelt loosely.
     text, count = _TIMING.subn(lambda match: f"{_stamp(*match.groups()[:4])} --> {_stamp(*match.groups()[4:])}", text)
     if text[:6].upper() == "WEBVTT":
         return _webvtt(text)
     if not count:
-        raise CuegraphError("it has no timed cues. Save it as SRT, WebVTT, ASS, SBV or Whisper's JSON.")
+        raise BadInputError("it has no timed cues. Save it as SRT, WebVTT, ASS, SBV or Whisper's JSON.")
     return _subrip(text)
 
 
@@ -88,7 +88,7 @@ def _substation(text: str) -> list[Caption]:
         with warnings.catch_warnings(action="ignore"):
             events = pysubs2.SSAFile.from_string("\n".join(["[Events]", *lines]), "ssa" if "Marked=" in text else "ass")
     except (ValueError, IndexError, pysubs2.Pysubs2Error) as error:
-        raise CuegraphError(f"a Dialogue line is damaged ({error}). Save the file again.") from error
+        raise BadInputError(f"a Dialogue line is damaged ({error}). Save the file again.") from error
     return [Caption(each.start / 1000, each.end / 1000, each.plaintext) for each in events.get_text_events()]
 
 
@@ -96,17 +96,17 @@ def _whisper(text: str) -> list[Caption]:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise CuegraphError(f"it is not valid JSON: {error}.") from error
+        raise BadInputError(f"it is not valid JSON: {error}.") from error
     if isinstance(data, dict):
         data = next((data[key] for key in _SEGMENT_LISTS if key in data), None)
     if not isinstance(data, list):
-        raise CuegraphError("it has no list of 'segments', as Whisper writes.")
+        raise BadInputError("it has no list of 'segments', as Whisper writes.")
     captions = []
     for number, segment in enumerate(data, 1):
         try:
             captions += _segment(segment)
         except (CuegraphError, KeyError, TypeError, ValueError, AttributeError) as error:
-            raise CuegraphError(f"segment {number} needs a start, an end and a text: {str(segment)[:80]}") from error
+            raise BadInputError(f"segment {number} needs a start, an end and a text: {str(segment)[:80]}") from error
     return captions
 
 

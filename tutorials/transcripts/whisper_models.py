@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError, CuegraphError
 from kg.runtime.files import scratch_beside
 from kg.runtime.hub import download
 from kg.runtime.progress import log
@@ -32,12 +32,12 @@ def model_folder(model: str) -> Path:
     folder = Path(model).expanduser()
     if not folder.is_dir():
         if folder.is_absolute() or model.startswith("."):
-            raise CuegraphError("there is no such folder")
+            raise BadInputError("there is no such folder")
         folder = _fetch(model)
     if (folder / CONVERTED).is_file():
         return folder
     if not (folder / CHECKPOINT).is_file():
-        raise CuegraphError(f"it holds neither {CONVERTED} nor {CHECKPOINT}")
+        raise BadInputError(f"it holds neither {CONVERTED} nor {CHECKPOINT}")
     from filelock import FileLock
 
     checkpoint = (folder / CHECKPOINT).resolve()
@@ -57,7 +57,7 @@ def _fetch(name: str) -> Path:
     from faster_whisper.utils import _MODELS as repositories
 
     if "/" not in name and name not in repositories:
-        raise CuegraphError(f"it is no folder, no repository and none of {', '.join(repositories)}")
+        raise BadInputError(f"it is no folder, no repository and none of {', '.join(repositories)}")
     fetch = partial(download, repositories.get(name, name), remedy="")
     config = fetch("config.json")
     # The weights are fetched last, so a folder that has them is whole and the Hub need not be asked.

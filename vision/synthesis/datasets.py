@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.runtime.files import read_text
 from kg.runtime.progress import track
 from vision.annotation import annotate
@@ -58,7 +58,7 @@ def labelled_images(folder: Path, split: str) -> Iterator[tuple[Path, list[Regio
         try:
             yield path, [_region(*line.split()) for line in labels.read_text().splitlines()]
         except (OSError, ValueError, TypeError, IndexError) as error:
-            raise CuegraphError(f"{labels} is missing or not a YOLO label file. Run 'vision synth' again.") from error
+            raise BadInputError(f"{labels} is missing or not a YOLO label file. Run 'vision synth' again.") from error
 
 
 def _region(kind: str, *shares: str) -> Region:
@@ -70,7 +70,7 @@ def _prepare(folder: Path) -> None:
     manifest = folder / "data.yaml"
     ours = manifest.is_file() and read_text(manifest).startswith(MARK)
     if folder.exists() and not ours and (folder.is_file() or any(folder.iterdir())):
-        raise CuegraphError(f"{folder} already holds something else. Give a new or empty folder.")
+        raise BadInputError(f"{folder} already holds something else. Give a new or empty folder.")
     for part in ("images/train", "images/val", "labels/train", "labels/val"):
         (folder / part).mkdir(parents=True, exist_ok=True)
         for stale in (folder / part).iterdir():

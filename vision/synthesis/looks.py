@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.runtime.files import read_bytes, read_text
 from vision.boxes import Box
 
@@ -50,7 +50,7 @@ class Looks:
                 regions = tuple(Region(kind, Box(*box), name) for kind, box, name in entry["regions"])
                 self.pictures[entry["role"]].append(Picture(read_bytes(folder / entry["file"]), entry["name"], regions))
         except (ValueError, KeyError, TypeError) as error:
-            raise CuegraphError(f"{folder / 'index.jsonl'} is damaged ({error}). Collect the looks again.") from error
+            raise BadInputError(f"{folder / 'index.jsonl'} is damaged ({error}). Collect the looks again.") from error
 
 
 class LooksWriter:

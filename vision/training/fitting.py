@@ -16,7 +16,7 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.runtime.progress import log
 from vision.networks import FORMAT
 
@@ -62,7 +62,7 @@ def fit(model: nn.Module, batches: Iterator[Batch], loss_of: Callable[[Batch], T
             reported = int(done * REPORTS)
             log.info("%3.0f%%  step %d  loss %.3f", 100 * min(1, done), step, loss.item())
             if not math.isfinite(loss.item()):
-                raise CuegraphError(f"Training diverged at step {step}. Try a larger --batch.")
+                raise BadInputError(f"Training diverged at step {step}. Try a larger --batch.")
     model.eval()
     return step
 

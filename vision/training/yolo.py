@@ -21,7 +21,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from kg.errors import CuegraphError
+from kg.errors import BadInputError
 from kg.runtime.files import read_bytes
 from vision.boxes import Box
 from vision.detection import CLASSES, FRAME, PADDING
@@ -37,14 +37,14 @@ def train_detector(data: Path, out: Path, schedule: Schedule, start: Path | None
     """Writes detector.onnx, and detector.safetensors for a later run to start from."""
     examples = list(labelled_images(data, "train"))
     if not examples:
-        raise CuegraphError(f"{data} has no images/train/*.jpg. Make it with 'vision synth'.")
+        raise BadInputError(f"{data} has no images/train/*.jpg. Make it with 'vision synth'.")
     torch.manual_seed(schedule.seed)
     model = _new_model()
     if start:
         try:
             model.load_state_dict(load_file(start))
         except (OSError, RuntimeError, SafetensorError) as error:
-            raise CuegraphError(f"{start} is not a detector.safetensors that 'vision train' wrote.") from error
+            raise BadInputError(f"{start} is not a detector.safetensors that 'vision train' wrote.") from error
     model.to(DEVICE, memory_format=torch.channels_last)
     criterion = model.init_criterion()
 
@@ -110,7 +110,7 @@ def _load(examples: list[tuple[Path, list[Region]]], rng: random.Random) -> Batc
     for number, (path, regions) in enumerate(examples):
         image = cv2.imdecode(np.frombuffer(read_bytes(path) or b"0", np.uint8), cv2.IMREAD_COLOR_RGB)
         if image is None or image.shape[:2] != FRAME[::-1]:
-            raise CuegraphError(f"{path} is not a {FRAME[0]}x{FRAME[1]} JPEG. Run 'vision synth' again.")
+            raise BadInputError(f"{path} is not a {FRAME[0]}x{FRAME[1]} JPEG. Run 'vision synth' again.")
         x, y = (rng.randint(-JITTER, JITTER), rng.randint(-JITTER, JITTER)) if rng.random() < 0.6 else (0, 0)
         padded = cv2.copyMakeBorder(image, JITTER, JITTER, JITTER, JITTER, cv2.BORDER_CONSTANT, value=(PADDING,) * 3)
         images[number].numpy()[:] = padded[JITTER - y :, JITTER - x :][: FRAME[1], : FRAME[0]]
