@@ -2,16 +2,18 @@
 
 import codecs
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from io import BufferedIOBase, IncrementalNewlineDecoder
 from typing import Any
 
+from pydantic import ValidationError
+
 from kg.errors import BadInputError, CuegraphError
 from kg.text.encoder import text_encoder
-from qa.answering import MAX_QUESTION_LENGTH, Answerer
-from tutorials.times import parse_time
+from qa.answering import Answerer
+from qa.answering.fields import QuestionFields
+from qa.answering.request import Request
 
 Result = dict[str, Any]
 GROUP_LINES = 4000
@@ -45,7 +47,7 @@ def arriving_lines(stream: BufferedIOBase) -> Iterator[list[str]]:
 def _answer_group(answerer: Answerer, lines: dict[int, str], options: dict[str, Any]) -> list[Result]:
     """Works through each video in time order, so that it is loaded once and its sentences are matched once."""
     results: dict[int, Result] = {}
-    questions: dict[int, dict[str, Any]] = {}
+    questions: dict[int, tuple[str, Request]] = {}
     load = lru_cache(maxsize=1)(answerer.load)
 
     def fail(number: int, error: CuegraphError) -> None:
@@ -53,24 +55,24 @@ def _answer_group(answerer: Answerer, lines: dict[int, str], options: dict[str, 
 
     for number, line in lines.items():
         try:
-            questions[number] = _arguments(line)
+            questions[number] = _request(line, options)
         except CuegraphError as error:
             fail(number, error)
-    ordered = sorted(questions.items(), key=lambda item: _moment(item[1]))
-    for number, asked in text_encoder().ahead(ordered, lambda item: item[1]["question"].strip()[:MAX_QUESTION_LENGTH]):
+    ordered = sorted(questions.items(), key=lambda item: _moment(*item[1]))
+    for number, (video, request) in text_encoder().ahead(ordered, lambda item: item[1][1].text):
         try:
-            asked["video"] = load(asked["video"])
-            results[number] = answerer.ask(**asked, **options)
+            results[number] = answerer.answer(load(video), request).to_json()
         except CuegraphError as error:
             fail(number, error)
     return [results[number] for number in lines]
 
 
-def _moment(asked: dict[str, Any]) -> tuple[str, int, float]:
-    return asked["video"], asked["sentence"] or 0, asked["t"] or 0
+def _moment(video: str, request: Request) -> tuple[str, int, float]:
+    return video, request.position.sentence or 0, request.position.t or 0
 
 
-def _arguments(line: str) -> dict[str, Any]:
+def _request(line: str, options: dict[str, Any]) -> tuple[str, Request]:
+    """The id of the line's video, and what is asked about it."""
     try:
         record = json.loads(line.lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
@@ -78,18 +80,11 @@ def _arguments(line: str) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise BadInputError('it is not an object like {"video": "v1", "t": 34, "question": "What is this?"}.')
     record = {key.strip().lower(): value for key, value in record.items() if value not in (None, "")}
-    video, question, sentence, box = (record.get(key) for key in ("video", "question", "sentence", "box"))
-    if not isinstance(video, str | int) or not isinstance(question, str):
-        raise BadInputError("it needs a 'video' and a 'question', as text.")
-    if sentence is not None and not re.fullmatch(r"\d{1,9}(\.0)?", str(sentence)):
-        raise BadInputError(f"sentence is {sentence!r}, not a whole number from 0.")
-    if box is not None and not (isinstance(box, list) and len(box) == 4 and all(type(each) is int for each in box)):
-        raise BadInputError(f"box is {box!r}, not four whole numbers: x, y, width, height.")
-    return {
-        "video": str(video).strip().encode(errors="replace").decode(),
-        "question": question,
-        "t": parse_time(record["t"]) if sentence is None and "t" in record else None,
-        "sentence": None if sentence is None else int(float(sentence)),
-        "previous": str(record["previous"]) if "previous" in record else None,
-        "box": box and tuple(box),
-    }
+    try:
+        fields = QuestionFields.model_validate(record)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise BadInputError(f"{first['loc'][0]}: {first['msg']}.") from error
+    t = fields.t if fields.sentence is None else None
+    request = Request.checked(fields.question, t, fields.sentence, fields.previous, fields.box, **options)
+    return fields.video.strip(), request

@@ -58,8 +58,6 @@ def ask(question: tuple[str, ...], batch: Path | None, model: str | None, as_jso
         raise click.UsageError("--batch takes each question, video and time from its file. Leave the others out.")
     if not batch and not options["video"]:
         raise click.UsageError("Add --video ID and --t TIME. 'video list' shows the ids.")
-    if not batch and (options["t"] is None) == (options["sentence"] is None):
-        raise click.UsageError("Give the moment as either --t TIME or --sentence N.")
     from qa.answering import Answerer
 
     answerer = Answerer(open_graph(), model)

@@ -1,14 +1,13 @@
 """What viewers teach the library: corrected answers, and questions that got none."""
 
 import hashlib
-import unicodedata
 from collections.abc import Callable
 from typing import TypeVar
 
 from kg.errors import BadInputError, NotFoundError
 from kg.graph import Graph, Record, Transaction
 from kg.text.terms import words
-from qa.answering import MAX_QUESTION_LENGTH
+from qa.answering.request import question_text
 from qa.index.catalogs import catalog_at
 from tutorials.store import unknown_video
 from tutorials.times import parse_time
@@ -27,12 +26,9 @@ def correct(graph: Graph, video: str, t: float | str, question: str, answer: str
         answer: a concept's name, label or alias; None where the right reply is "I don't know".
         follows: the question asked just before, if this one follows it up.
     """
-    # As a question is normalised when it is asked, or one with accents would never match.
-    seconds, text = parse_time(t), unicodedata.normalize("NFC", question.strip())
-    if not words(text) or max(len(text), len(follows)) > MAX_QUESTION_LENGTH:
-        raise BadInputError(
-            f"Cannot store the question {text[:40]!r}. Give words, up to {MAX_QUESTION_LENGTH:,} characters."
-        )
+    seconds, text, follows = parse_time(t), question_text(question), follows and question_text(follows)
+    if not words(text):
+        raise BadInputError(f"Cannot store the question {text[:40]!r}, which has no words.")
 
     def work(transaction: Transaction, found: Video) -> Record:
         revision = next(row["revision"] for row in transaction.read("apps") if row["app"] == found.app)

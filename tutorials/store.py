@@ -153,8 +153,6 @@ def _stored(cue: Cue) -> Record:
 
 def _cue(stored: Record) -> Cue:
     options = json.loads(stored["options"]) if stored["name"] else {}
-    boxes = {
-        "box": stored["box"] and Box(*stored["box"]),
-        "options": {name: Box(*box) for name, box in options.items()},
-    }
+    boxes: Record = {"box": stored["box"] and Box(*stored["box"])}
+    boxes["options"] = {name: Box(*box) for name, box in options.items()}
     return Cue(**stored | boxes)

@@ -13,6 +13,7 @@ from PIL import Image
 from kg.errors import NotFoundError
 from qa import corrections
 from qa.answering.cards import own_platform
+from qa.answering.fields import Name
 from qa.search import search
 from tutorials.ingest.origins import load_origins
 from tutorials.store import list_videos, load_video
@@ -125,7 +126,7 @@ def find_concepts(
 
 
 @router.get("/apps/{app}/concept", tags=["Concepts"], response_model=schemas.ConceptPage)
-def concept(app: str, name: schemas.Name, service: Served, platform: schemas.Platform | None = None) -> Json:
+def concept(app: str, name: Name, service: Served, platform: schemas.Platform | None = None) -> Json:
     """A concept with its relations, images and moments."""
     return Json(concept_page(service.graph, service.catalog(app), name, platform or own_platform()))
 

@@ -1,29 +1,19 @@
 """What requests must hold, and what replies do. Replies may have more keys than are named here."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt, StrictStr
+from pydantic import BaseModel, ConfigDict, Field
+
+from qa.answering.fields import Name, QuestionFields, Time, VideoId
 
 Platform = Literal["mac", "windows", "linux"]
-# With a limit, pydantic also refuses half of a surrogate pair, which Neo4j could not be sent.
-Name = Annotated[str, Field(max_length=1000)]
-VideoId = Annotated[Name, Field(coerce_numbers_to_str=True)]
-Time = Annotated[StrictFloat | StrictStr, Field(description="Seconds, or text such as 0:34 or 1m34s.")]
-Pixel = Annotated[int, Field(ge=0, le=100_000)]
-Box = Annotated[tuple[Pixel, Pixel, Pixel, Pixel], Field(description="x, y, width, height in the video's pixels.")]
 
 
-class Ask(BaseModel):
+class Ask(QuestionFields):
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"video": "v12", "t": 34, "question": "What is this dialog?"}]}
     )
 
-    video: VideoId
-    question: str
-    t: Time | None = None
-    sentence: StrictInt | None = Field(None, description="In place of t: a sentence's number, from 0.")
-    previous: Name | None = Field(None, description="The last answer's name, for a follow-up.")
-    box: Box | None = None
     top: int = Field(5, ge=1, le=10_000, description="How many candidates to give.")
     platform: Platform | None = Field(None, description="Whose keys to show. By default, the server's.")
 

@@ -1,12 +1,12 @@
 """What an answer rests on: a sentence, something on screen, and a path through the graph."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from kg.concepts import RELATIONS
+from kg.concepts import RELATIONS, Catalog
 from kg.text.encoder import text_encoder
 from kg.text.terms import terms
 from qa.arrays import dot
@@ -14,13 +14,34 @@ from qa.evidence.narration import NEAR, heard_in
 from qa.index.concepts import Pool
 from qa.index.lexicon import strength
 from qa.query import Query
+from tutorials.video import Video
+from vision.boxes import Box
+from vision.cues import Cue
 
-Step = tuple[str, str, str]
+Link = tuple[str, str, str]  # source, relation, target
 NAMED = 0.5
 RECENT_SECONDS = 10
 
 
-def explain(query: Query, answer: str, pool: Pool) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Explanation:
+    sentence: int | None
+    cue: Cue | None
+    answer_box: Box | None  # the answer's own place in the cue
+    path: list[Link]
+
+    def to_json(self, video: Video, catalog: Catalog) -> dict[str, Any]:
+        return {
+            "sentence": None if self.sentence is None else sentence_json(video, self.sentence),
+            "cue": self.cue and self.cue.to_json(catalog) | {"answer_box": self.answer_box and list(self.answer_box)},
+            "path": [
+                {"from": catalog[source].to_json(), "relation": relation, "to": catalog[target].to_json()}
+                for source, relation, target in self.path
+            ],
+        }
+
+
+def explain(query: Query, answer: str, pool: Pool) -> Explanation:
     catalog, video = pool.catalog, query.video
     first = max((query.sentence or 0) - NEAR, 0)
     nearby = range(first, min((query.sentence or 0) + NEAR, len(video.sentences)))
@@ -44,25 +65,18 @@ def explain(query: Query, answer: str, pool: Pool) -> dict[str, Any]:
     fits = (naming * (naming >= NAMED / 2)) @ [1, 0.5] + _relevance(about, nearby)
     holding = (cue for cue in recent if answer == cue.name or (answer in cue.options and cue.type != "menu"))
     on_screen = next(holding, None) or next((cue for cue in recent if cue.name == anchor), None)
-    cue = on_screen and on_screen.to_json(catalog) | {"answer_box": on_screen.options.get(answer, on_screen.box)}
-    return {
-        "sentence": sentence_json(query, first + int(fits.argmax())) if said else None,
-        "cue": cue,
-        "path": [
-            {"from": catalog[source].to_json(), "relation": relation, "to": catalog[target].to_json()}
-            for source, relation, target in path
-        ],
-    }
+    box = on_screen.options.get(answer, on_screen.box) if on_screen else None
+    return Explanation(first + int(fits.argmax()) if said else None, on_screen, box, path)
 
 
-def nearest_sentences(query: Query, count: int = 3) -> list[dict[str, Any]]:
+def nearest_sentences(query: Query, count: int = 3) -> tuple[int, ...]:
     """Where the video comes closest to a question that the knowledge base cannot answer."""
     relevance = _relevance(query, range(len(query.video.sentences)), farthest=2)
-    return [sentence_json(query, int(index)) for index in np.argsort(-relevance)[:count]]
+    return tuple(np.argsort(-relevance)[:count].tolist())
 
 
-def sentence_json(query: Query, index: int) -> dict[str, Any]:
-    return {"index": index} | query.video.sentences[index].to_json()
+def sentence_json(video: Video, index: int) -> dict[str, Any]:
+    return {"index": index} | video.sentences[index].to_json()
 
 
 def _relevance(query: Query, sentences: range, farthest: int = NEAR) -> np.ndarray[Any, Any]:
@@ -73,10 +87,10 @@ def _relevance(query: Query, sentences: range, farthest: int = NEAR) -> np.ndarr
     return np.asarray(cosines - 0.1 * np.minimum(distance, farthest))
 
 
-def _routes(answer: str, pool: Pool) -> Iterator[tuple[str, list[Step]]]:
+def _routes(answer: str, pool: Pool) -> Iterator[tuple[str, list[Link]]]:
     """The concepts up to two hops from the answer, each with its path. Siblings explain nothing, so are left out."""
 
-    def steps(name: str) -> Iterator[tuple[str, Step]]:
+    def steps(name: str) -> Iterator[tuple[str, Link]]:
         yield from ((target, (name, relation, target)) for relation, target in pool.catalog[name].links())
         for relation in RELATIONS:
             yield from ((each.name, (each.name, relation, name)) for each in pool.catalog.sources(name, relation))

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from kg.catalog import choose_app
-from kg.errors import BadInputError, CuegraphError
+from kg.errors import BadInputError
 from kg.graph import Graph
 from kg.text.terms import terms
 from qa.search.sources import Hit, find_hits

@@ -12,7 +12,8 @@ from kg import pack
 from kg.errors import MAX_PROBLEMS, CuegraphError
 from kg.pack import read_pack, rules, sheets
 from kg.runtime import files
-from qa import answering, corrections, search
+from qa import corrections, search
+from qa.answering.request import MAX_QUESTION_LENGTH
 from tutorials import ids
 from tutorials.importing import pstuts
 from tutorials.transcripts import subtitles
@@ -106,7 +107,7 @@ def test_a_sheet_of_wrong_questions_is_given_up_on_early(row, library, cuegraph,
 
 
 def test_a_question_and_a_search_may_reach_their_limits_but_not_pass_them(library, cuegraph):
-    limits = {("ask", "--video", 7, "--t", 16): answering.MAX_QUESTION_LENGTH, ("search",): search.MAX_LETTERS}
+    limits = {("ask", "--video", 7, "--t", 16): MAX_QUESTION_LENGTH, ("search",): search.MAX_LETTERS}
     for command, limit in limits.items():
         text = ("crop " * limit)[: limit - 1] + "?"
         assert "Crop" in cuegraph(*command, text).stdout
@@ -121,6 +122,6 @@ def test_the_docs_state_the_limits_that_the_code_has():
         *(pack.MAX_IMAGE_BYTES, pack.MAX_IMAGE_PIXELS, pack.MAX_TOTAL_IMAGE_BYTES, rules.MAX_NAME_LENGTH),
         *(files.MAX_FILE_BYTES, subtitles.MAX_BYTES, formats.MAX_PIXELS, formats.MAX_HOURS),
         *(ids.MAX_ID_LENGTH, pstuts.MAX_SENTENCES, guard.MAX_BODY_BYTES),
-        *(answering.MAX_QUESTION_LENGTH, search.MAX_LETTERS, corrections.MAX_CORRECTIONS_PER_VIDEO, MAX_PROBLEMS),
+        *(MAX_QUESTION_LENGTH, search.MAX_LETTERS, corrections.MAX_CORRECTIONS_PER_VIDEO, MAX_PROBLEMS),
     ]
     assert set(limits) <= stated

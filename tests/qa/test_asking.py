@@ -113,7 +113,7 @@ def test_an_action_comes_with_the_sentence_that_says_what_to_do(library):
 
     pool = prepare_pool(load_catalog(library, "sketch"), library.settings.home)
     query = Query("How was the width changed?", load_video(library, "7", vectors=True), 16, 3)
-    assert explain(query, "Drag", pool)["sentence"]["text"].startswith("Drag the width")
+    assert query.video.sentences[explain(query, "Drag", pool).sentence].text.startswith("Drag the width")
 
 
 def test_keys_are_shown_for_the_platform_and_a_changed_pack_is_noticed(library, tmp_path, pack_folder):
@@ -146,7 +146,7 @@ def test_people_are_shown_the_answer_its_sentence_and_runners_up(library, cuegra
         (["--video", "7", "--t", "1m", "what"], "0:30 (30 s) long"),
         (["--video", "7", "--t", "soon", "what"], "'soon' is not a time"),
         (["--video", "7", "--sentence", "6", "what"], "sentences 0 to 5"),
-        (["--video", "7", "what"], "--t TIME or --sentence N"),
+        (["--video", "7", "what"], "a time (--t TIME) or as a sentence (--sentence N)"),
         (["--video", "7", "--t", "1", " "], "empty"),
         (["--video", "7", "--t", "1", "a" * 1001], "limit is 1,000"),
         (["--video", "7", "--t", "1", "--at", "left", "what"], "X,Y"),
