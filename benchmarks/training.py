@@ -13,13 +13,13 @@ from benchmarks.timing import Figures, cuegraph
 from kg.embeddings.walks import embed_catalog
 from kg.text.encoder import text_encoder
 from qa.evaluation import run
-from qa.evidence.features import Collector
+from qa.evidence.features import FeatureCollector
 from qa.evidence.ranker import EvidenceRanker
-from qa.index.concepts import Pool
+from qa.index.concepts import ConceptIndex
 from qa.library import Library
 from qa.paper.inputs import PaperSettings
 from qa.paper.training import PaperModel, Vocabulary
-from qa.training.evidence import read_lessons, train_starter
+from qa.training.evidence import prepare_examples, train_starter
 
 SAMPLES = (125, 250, 500, 1000, 2000)
 
@@ -42,10 +42,14 @@ def _ranker(library: Library, size: int) -> tuple[float, float]:
     """One whole training on a sample of the labelled questions, from encoding the concepts on, without the starter."""
     text_encoder().encode_one.cache_clear()
     started = time.perf_counter()
-    pool = Pool(library.catalog)
-    model = train_starter(read_lessons(Collector(pool), Random(0).sample(library.training_part().examples(), size)))
+    concept_index = ConceptIndex(library.catalog)
+    model = train_starter(
+        prepare_examples(FeatureCollector(concept_index), Random(0).sample(library.training_part().examples(), size))
+    )
     spent = time.perf_counter() - started
-    return spent, fmean(each.rank == 1 for each in run(EvidenceRanker(model, pool), library, library.split("dev")))
+    return spent, fmean(
+        each.rank == 1 for each in run(EvidenceRanker(model, concept_index), library, library.split("dev"))
+    )
 
 
 def _paper(library: Library) -> list[tuple[float, float]]:

@@ -17,7 +17,7 @@ from kg.pack import COLUMNS, PACK_FORMAT
 from kg.pack.merging import ADDS_TO
 from kg.pack.sheets import join_values, write_sheet
 from kg.runtime.progress import log, track
-from tutorials.learning.draft import WINDOWS, Draft, Entry, Evidence
+from tutorials.learning.draft import WINDOWS, Draft, Entry, Occurrence
 from tutorials.learning.heard import draft_heard
 from tutorials.learning.seen import draft_seen
 from tutorials.linking.matching import Matcher
@@ -61,7 +61,7 @@ def suggest(graph: Graph, app: str, target: Path, *, min_times: int = 1, overwri
     # Speech comes second, as it leans on the names that the screen gave.
     for video_id, sentences in speech.items():
         draft_heard(draft, video_id, sentences)
-    entries = _with_targets([each for each in draft.new if len(each.evidence) >= min_times], draft)
+    entries = _with_targets([each for each in draft.new if len(each.occurrences) >= min_times], draft)
     pictures = _write_pictures([each for each in entries if not each.known], files, sheet.parent)
     # Two readings may end up under one name.
     rows = {each.name.casefold(): _row(each, pictures.get(each, "")) for each in reversed(entries)}
@@ -93,7 +93,7 @@ def _links(entry: Entry) -> dict[str, list[Entry]]:
 def _with_targets(chosen: list[Entry], draft: Draft) -> list[Entry]:
     """The entries and all that they link to, so that the sheet is a valid pack. An owner comes before its parts."""
     # Keys that were only seen come with their menu item, if they are its most frequent reading.
-    entries = [each for each in chosen if each.type not in KEY_TYPES or any(one.said for one in each.evidence)]
+    entries = [each for each in chosen if each.type not in KEY_TYPES or any(one.said for one in each.occurrences)]
     entries += [each for each in draft.known.values() if each.shortcut]
     included = set(entries)
     for entry in entries:
@@ -109,8 +109,8 @@ def _with_targets(chosen: list[Entry], draft: Draft) -> list[Entry]:
     return sorted(entries, key=place)
 
 
-def _best(entry: Entry) -> Evidence:
-    return max(entry.evidence, key=lambda each: (each.box is not None, each.seconds))
+def _best(entry: Entry) -> Occurrence:
+    return max(entry.occurrences, key=lambda each: (each.box is not None, each.seconds))
 
 
 def _row(entry: Entry, picture: str) -> dict[str, str]:
@@ -119,7 +119,7 @@ def _row(entry: Entry, picture: str) -> dict[str, str]:
     if entry.known:
         return row | {"found": "in the pack"}
     best = _best(entry)
-    ways = Counter("seen" if each.box else "heard" for each in entry.evidence)
+    ways = Counter("seen" if each.box else "heard" for each in entry.occurrences)
     return row | {
         "images" if best.box else "frame": picture,
         "found": " and ".join(ways),
@@ -127,7 +127,7 @@ def _row(entry: Entry, picture: str) -> dict[str, str]:
         "video": best.video,
         # In seconds: a spreadsheet would take 1:05 for an hour and five minutes.
         "time": f"{best.t:.1f}",
-        "said": next((each.said for each in entry.evidence if each.said), ""),
+        "said": next((each.said for each in entry.occurrences if each.said), ""),
     }
 
 

@@ -134,8 +134,8 @@ def synth(
 
     FOLDER defaults to one under CUEGRAPH_HOME, where 'vision train' looks. Example: vision synth --app gimp
     """
+    from vision.synthesis.assets import Assets
     from vision.synthesis.datasets import extract, synthesise
-    from vision.synthesis.looks import Looks
     from vision.synthesis.programs import VariedScenes
     from vision.synthesis.scenes import PastedScenes
     from vision.truth import read_recordings
@@ -147,7 +147,7 @@ def synth(
     else:
         known = _pack(app, pack)
         folder = folder or _own_folder(known.app, "images")
-        scenes = (PastedScenes if recipe == "paper" else VariedScenes)(known.catalog, known.images, Looks(looks))
+        scenes = (PastedScenes if recipe == "paper" else VariedScenes)(known.catalog, known.images, Assets(looks))
         if recipe == "paper" and not any(scenes.examples.values()):
             raise BadInputError(f"{known.app} has no example images to paste. Add some, or use --recipe varied.")
         synthesise(scenes, folder, count, seed)

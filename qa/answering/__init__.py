@@ -15,8 +15,8 @@ from qa.answering.answer import Answer
 from qa.answering.explaining import explain, nearest_sentences, sentence_json
 from qa.answering.request import Position, Request, Time
 from qa.answering.suggesting import worth_asking
-from qa.index.cache import kept_pool, prepare_pool
-from qa.index.concepts import Pool
+from qa.index.cache import cached_index, prepare_index
+from qa.index.concepts import ConceptIndex
 from qa.models.selection import load_ranker, model_path
 from qa.query import Query, Ranker, Ranking
 from tutorials.store import load_video, unknown_video
@@ -27,7 +27,7 @@ CACHED_SENTENCES = 20_000  # 2 kB each
 
 @dataclass(frozen=True)
 class _App:
-    pool: Pool
+    concept_index: ConceptIndex
     ranker: Ranker
     model_stamp: tuple[Path, int]
 
@@ -37,7 +37,7 @@ class LoadedVideo:
     """A video with its app's concepts, model and corrections, as they stood at one time."""
 
     video: Video
-    pool: Pool
+    concept_index: ConceptIndex
     ranker: Ranker
     corrections: list[list[Any]]
 
@@ -58,14 +58,14 @@ class Answerer:
         loaded = self.load(video)
         query, catalog = (
             Query("", loaded.video, *Position.checked(t, sentence).in_video(loaded.video)),
-            loaded.pool.catalog,
+            loaded.concept_index.catalog,
         )
         return {
             "video": loaded.video.summary(),
             "t": query.t,
             "sentence": None if query.sentence is None else sentence_json(loaded.video, query.sentence),
             "cues": [cue.to_json(catalog) for cue in loaded.video.cues_at(query.t)],
-            "questions": worth_asking(query, loaded.pool),
+            "questions": worth_asking(query, loaded.concept_index),
         }
 
     def ask(
@@ -93,14 +93,20 @@ class Answerer:
         return self.answer(video if isinstance(video, LoadedVideo) else self.load(video), request).to_json()
 
     def answer(self, loaded: LoadedVideo, request: Request) -> Answer:
-        query, catalog, concepts = request.query(loaded.video), loaded.pool.catalog, loaded.pool.concepts
+        query, catalog, concepts = (
+            request.query(loaded.video),
+            loaded.concept_index.catalog,
+            loaded.concept_index.concepts,
+        )
         ranking = _corrected(loaded.ranker(query), query, loaded.corrections, catalog.positions)
         candidates = [(concepts[at], math.exp(ranking.scores[at])) for at in ranking.best(request.top)]
         unknown = Answer(query, catalog, request.platform, None, ranking.no_answer, candidates)
         if ranking.refuses:
             return replace(unknown, nearest_sentences=nearest_sentences(query))
         best, confidence = candidates[0]
-        return replace(unknown, concept=best, confidence=confidence, explanation=explain(query, best.name, loaded.pool))
+        return replace(
+            unknown, concept=best, confidence=confidence, explanation=explain(query, best.name, loaded.concept_index)
+        )
 
     def load(self, video_id: str) -> LoadedVideo:
         """One round trip, which also tells whether what is in memory still holds."""
@@ -109,7 +115,7 @@ class Answerer:
             raise unknown_video(self._graph, video_id)
         video = self._video(video_id, rows[0]["revision"])
         app = self._app(video.app, rows[0]["app_revision"])
-        return LoadedVideo(video, app.pool, app.ranker, rows[0]["corrections"])
+        return LoadedVideo(video, app.concept_index, app.ranker, rows[0]["corrections"])
 
     def _video(self, video_id: str, revision: str) -> Video:
         with self._caching:
@@ -126,12 +132,14 @@ class Answerer:
         with self._preparing.setdefault(name, Lock()):
             app, path = self._apps.get(name), model_path(home, name, self._model)
             stamp = (path, path.stat().st_mtime_ns)
-            if app and app.pool.catalog.revision == revision:
-                pool = app.pool
+            if app and app.concept_index.catalog.revision == revision:
+                concept_index = app.concept_index
             else:
-                pool = kept_pool(name, revision, home) or prepare_pool(load_catalog(self._graph, name), home)
-            if app is None or app.pool is not pool or app.model_stamp != stamp:
-                app = self._apps[name] = _App(pool, load_ranker(path, pool), stamp)
+                concept_index = cached_index(name, revision, home) or prepare_index(
+                    load_catalog(self._graph, name), home
+                )
+            if app is None or app.concept_index is not concept_index or app.model_stamp != stamp:
+                app = self._apps[name] = _App(concept_index, load_ranker(path, concept_index), stamp)
         return app
 
 

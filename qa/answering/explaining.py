@@ -10,8 +10,8 @@ from kg.concepts import RELATIONS, Catalog
 from kg.text.encoder import text_encoder
 from kg.text.terms import terms
 from qa.arrays import dot
-from qa.evidence.narration import NEAR, heard_in
-from qa.index.concepts import Pool
+from qa.evidence.narration import NEAR, sentence_match
+from qa.index.concepts import ConceptIndex
 from qa.index.lexicon import strength
 from qa.query import Query
 from tutorials.video import Video
@@ -41,12 +41,12 @@ class Explanation:
         }
 
 
-def explain(query: Query, answer: str, pool: Pool) -> Explanation:
-    catalog, video = pool.catalog, query.video
+def explain(query: Query, answer: str, concept_index: ConceptIndex) -> Explanation:
+    catalog, video = concept_index.catalog, query.video
     first = max((query.sentence or 0) - NEAR, 0)
     nearby = range(first, min((query.sentence or 0) + NEAR, len(video.sentences)))
-    said = [heard_in(video, index, pool).named for index in nearby]
-    named = np.max([strength(pool.lexicon.match(terms(query.text))), *said], axis=0)
+    said = [sentence_match(video, index, concept_index).named for index in nearby]
+    named = np.max([strength(concept_index.lexicon.match(terms(query.text))), *said], axis=0)
     recent = video.cues_between(query.t - RECENT_SECONDS, query.t + 1)
     recent.sort(key=lambda cue: max(cue.begin - query.t, query.t - cue.end, 0))
     # A follow-up rests on the last answer, if that is linked at all; what has left the screen counts for less.
@@ -56,7 +56,7 @@ def explain(query: Query, answer: str, pool: Pool) -> Explanation:
     def support(name: str) -> float:
         return max(known.get(name, 0), named.item(catalog.positions[name]))
 
-    anchor, path = max(_routes(answer, pool), key=lambda route: support(route[0]) - 0.15 * len(route[1]))
+    anchor, path = max(_routes(answer, concept_index), key=lambda route: support(route[0]) - 0.15 * len(route[1]))
     if support(anchor) < NAMED:
         anchor, path = answer, []
     naming = np.array([[row[catalog.positions[name]] for name in (answer, anchor)] for row in said]).reshape(-1, 2)
@@ -87,13 +87,15 @@ def _relevance(query: Query, sentences: range, farthest: int = NEAR) -> np.ndarr
     return np.asarray(cosines - 0.1 * np.minimum(distance, farthest))
 
 
-def _routes(answer: str, pool: Pool) -> Iterator[tuple[str, list[Link]]]:
+def _routes(answer: str, concept_index: ConceptIndex) -> Iterator[tuple[str, list[Link]]]:
     """The concepts up to two hops from the answer, each with its path. Siblings explain nothing, so are left out."""
 
     def steps(name: str) -> Iterator[tuple[str, Link]]:
-        yield from ((target, (name, relation, target)) for relation, target in pool.catalog[name].links())
+        yield from ((target, (name, relation, target)) for relation, target in concept_index.catalog[name].links())
         for relation in RELATIONS:
-            yield from ((each.name, (each.name, relation, name)) for each in pool.catalog.sources(name, relation))
+            yield from (
+                (each.name, (each.name, relation, name)) for each in concept_index.catalog.sources(name, relation)
+            )
 
     yield answer, []
     for near, first in steps(answer):

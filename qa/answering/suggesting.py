@@ -2,16 +2,16 @@
 
 from kg.concepts import Concept
 from kg.text.terms import terms
-from qa.index.concepts import Pool
+from qa.index.concepts import ConceptIndex
 from qa.index.lexicon import Channel
 from qa.query import Query
 
 MAX_SUGGESTIONS = 4
 
 
-def worth_asking(query: Query, pool: Pool) -> list[str]:
+def worth_asking(query: Query, concept_index: ConceptIndex) -> list[str]:
     """Only questions that the graph can answer, about what is on screen or has just been named."""
-    catalog, questions = pool.catalog, []
+    catalog, questions = concept_index.catalog, []
     shown = {cue.type: catalog[cue.name] for cue in query.video.cues_at(query.t) if cue.name and cue.name in catalog}
     if dialog := shown.get("dialog"):
         questions.append("What is this dialog?")
@@ -24,8 +24,10 @@ def worth_asking(query: Query, pool: Pool) -> list[str]:
         if tool.shortcut:
             questions.append("What is the shortcut for this tool?")
     if query.sentence is not None:
-        named = pool.lexicon.match(terms(query.video.sentences[query.sentence].text))[Channel.FULL].nonzero()[0]
-        questions += [question for at in named for question in _about(pool.concepts[at])]
+        named = concept_index.lexicon.match(terms(query.video.sentences[query.sentence].text))[Channel.FULL].nonzero()[
+            0
+        ]
+        questions += [question for at in named for question in _about(concept_index.concepts[at])]
     return list(dict.fromkeys(questions or ["Which tool is being used?", "How was that done?"]))[:MAX_SUGGESTIONS]
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from kg.runtime.progress import track
 from qa.evaluation.baselines import baselines
 from qa.evaluation.metrics import calibration_error, interval_by_video, rank_of, summarise
-from qa.index.cache import prepare_pool
+from qa.index.cache import prepare_index
 from qa.library import Library
 from qa.models.files import ModelFile
 from qa.models.selection import load_ranker, model_path
@@ -36,13 +36,13 @@ def evaluate(
     library = Library.load(graph, app)
     questions = library.split(split)
     path = model_path(graph.settings.home, library.catalog.app, model)
-    pool = prepare_pool(library.catalog, graph.settings.home)
+    concept_index = prepare_index(library.catalog, graph.settings.home)
     details = ModelFile.load(path).details
     result = {"app": library.catalog.app, "split": split, "model": str(path), "pool": len(library.catalog)}
     result["videos_in_training"] = sorted({each.video for each in questions} & set(details.get("videos", ())))
-    result |= measure(run(load_ranker(path, pool), library, questions), set(details.get("answers", ())))
+    result |= measure(run(load_ranker(path, concept_index), library, questions), set(details.get("answers", ())))
     if with_baselines:
-        rankers = baselines(pool, library.training_part().questions)
+        rankers = baselines(concept_index, library.training_part().questions)
         result["baselines"] = {name: _summary(run(ranker, library, questions)) for name, ranker in rankers.items()}
     return result
 

@@ -14,7 +14,7 @@ from qa.arrays import Floats, Indices, dot, largest
 from qa.evidence.narration import NEAR, Narration, narration_around
 from qa.evidence.screen import read_screen, shown_during
 from qa.evidence.spelling import Speller
-from qa.index.concepts import Pool
+from qa.index.concepts import ConceptIndex
 from qa.index.lexicon import FILLER, Channel, strength
 from qa.query import Query
 
@@ -40,7 +40,7 @@ TOPIC_REACH = 48  # sentences; farther ones have faded to nothing
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedQuestion:
     """A question, its sentence and the talk around it, as the classifiers of questions take them."""
 
     text: str
@@ -49,22 +49,22 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class CandidateFeatures:
     candidates: Indices  # positions in the catalog
     features: Floats  # [candidates, features]
     facts: Floats  # the question's embedding, then facts about the question and the moment as a whole
     rough_scores: Floats  # of every concept; they order those that miss the shortlist
 
 
-class Collector:
-    def __init__(self, pool: Pool, graph_vectors: Floats | None = None) -> None:
+class FeatureCollector:
+    def __init__(self, concept_index: ConceptIndex, graph_vectors: Floats | None = None) -> None:
         """`graph_vectors` are unit DeepWalk vectors in the catalog's order, if the model was trained with them."""
-        self.pool = pool
+        self.concept_index = concept_index
         self._graph_vectors = graph_vectors
-        self._speller = Speller(pool.catalog, pool.lexicon.weight)
+        self._speller = Speller(concept_index.catalog, concept_index.lexicon.weight)
         self._last: tuple[object, int | None, Narration] | None = None
 
-    def read(self, query: Query) -> Reading:
+    def read(self, query: Query) -> EncodedQuestion:
         text, video = self._speller(query.text), query.video
         vector = text_encoder().encode_one(text)
         spoken, spoken_vector, topic = "", np.zeros_like(vector), np.zeros_like(vector)
@@ -85,28 +85,30 @@ class Collector:
         grams += [f"said {word}" for word in dict.fromkeys(self._generalised(spoken))]
         buckets = [1 + zlib.crc32(gram.encode(errors="replace")) % (GRAM_BUCKETS - 1) for gram in grams[:MAX_GRAMS]]
         padded = np.array(buckets + [0] * (MAX_GRAMS - len(buckets)), np.int64)
-        return Reading(text, np.concatenate([vector, spoken_vector, topic]), padded)
+        return EncodedQuestion(text, np.concatenate([vector, spoken_vector, topic]), padded)
 
-    def collect(self, query: Query, reading: Reading, hint: Floats | None = None) -> Evidence:
+    def collect(self, query: Query, reading: EncodedQuestion, hint: Floats | None = None) -> CandidateFeatures:
         """`hint` raises concepts that earlier questions suggest into the shortlist."""
-        pool, asked = self.pool, terms(reading.text)
+        concept_index, asked = self.concept_index, terms(reading.text)
         vector = reading.vectors[:DIMENSIONS]
         narration = self._narration(query)
-        question = pool.match(asked, vector)
-        screen, screen_facts = read_screen(query, words(reading.text), strength(question), pool)
+        question = concept_index.match(asked, vector)
+        screen, screen_facts = read_screen(query, words(reading.text), strength(question), concept_index)
         attended, echoed, weights, likeness = self._attend(asked, vector, narration)
-        previous, like_previous = np.zeros((2, len(pool.concepts)), np.float32)
-        if query.previous in pool.catalog.positions:
-            previous[pool.catalog.positions[query.previous]] = 1
-            like_previous = pool.meaning(pool.vectors[pool.catalog.positions[query.previous]])
+        previous, like_previous = np.zeros((2, len(concept_index.concepts)), np.float32)
+        if query.previous in concept_index.catalog.positions:
+            previous[concept_index.catalog.positions[query.previous]] = 1
+            like_previous = concept_index.meaning(
+                concept_index.vectors[concept_index.catalog.positions[query.previous]]
+            )
         rows = narration.rows | screen
         rows |= {"asked": strength(question), "asked_meaning": question[Channel.MEANING], "previous": previous}
         rows |= {"attended": strength(attended), "echoed": echoed, "overlap": question[Channel.OVERLAP]}
         by_sentence = dict(enumerate(weights.tolist(), (query.sentence or 0) - NEAR))
-        rows |= {"like_previous": like_previous, "shown_then": shown_during(query, by_sentence, pool)}
+        rows |= {"like_previous": like_previous, "shown_then": shown_during(query, by_sentence, concept_index)}
         shared = np.ascontiguousarray(np.array([rows[name] for name in SHARED]).T)
         neighbours = self._from_neighbours(shared)
-        best_sibling = pool.from_owner(neighbours[1])
+        best_sibling = concept_index.from_owner(neighbours[1])
         leads = {name: rows[name] - best_sibling[:, SHARED.index(name)] for name in AMONG_SIBLINGS}
         rough = self._rough_scores(rows, shared, neighbours)
         rough += (0 if hint is None else hint) - leads["previous"]
@@ -115,33 +117,41 @@ class Collector:
         own += [row.take(chosen) for row in (*leads.values(), rough / 4)]
         matches = [question, attended, *(narration.near[NEAR + offset].match for offset in (-2, -1, 0, 1))]
         features = [np.array(own).T, *(match.take(chosen, axis=1).T for match in matches)]
-        features += [columns.take(chosen, axis=0) for columns in (*neighbours, pool.traits)]
+        features += [columns.take(chosen, axis=0) for columns in (*neighbours, concept_index.traits)]
         facts = [*screen_facts, float(previous.any()), float(query.sentence is None), *likeness, *question.max(axis=1)]
         facts += [
-            float(rows[name][pool.of_type[kind]].max(initial=0)) for name in ("asked", "previous") for kind in TYPES
+            float(rows[name][concept_index.of_type[kind]].max(initial=0))
+            for name in ("asked", "previous")
+            for kind in TYPES
         ]
-        facts.append(sum(term not in pool.lexicon.weight and term not in FILLER for term in asked) / (len(asked) + 1))
-        return Evidence(chosen, np.hstack(features), np.append(vector, np.array(facts, np.float32)), rough)
+        facts.append(
+            sum(term not in concept_index.lexicon.weight and term not in FILLER for term in asked) / (len(asked) + 1)
+        )
+        return CandidateFeatures(chosen, np.hstack(features), np.append(vector, np.array(facts, np.float32)), rough)
 
     def _narration(self, query: Query) -> Narration:
         last = self._last
         if last is None or last[0] is not query.video or last[1] != query.sentence:
-            last = self._last = (query.video, query.sentence, narration_around(query.video, query.sentence, self.pool))
+            last = self._last = (
+                query.video,
+                query.sentence,
+                narration_around(query.video, query.sentence, self.concept_index),
+            )
         return last[2]
 
     def _generalised(self, text: str) -> list[str]:
         """The terms of a text, with each full name replaced by its type: "where is <tool>"."""
-        found, index = terms(text), self.pool.lexicon.index
+        found, index = terms(text), self.concept_index.lexicon.index
         result = list(found)
         for start, end in index.longest_spans(found):
             in_full = [concept for concept, form in index.concepts[found[start:end]] if form == Form.FULL]
             if in_full and end - start > 1:
-                result[start:end] = [f"<{self.pool.concepts[in_full[0]].type}>", *[""] * (end - start - 1)]
+                result[start:end] = [f"<{self.concept_index.concepts[in_full[0]].type}>", *[""] * (end - start - 1)]
         return [term for term in result if term]
 
     def _attend(self, asked: Terms, vector: Floats, narration: Narration) -> tuple[Floats, Floats, Floats, list[float]]:
         """Match the nearby sentence that the question is about, and the few words round the question's own."""
-        lexicon = self.pool.lexicon
+        lexicon = self.concept_index.lexicon
         content = {term: lexicon.weight.get(term, 0.6) for term in asked if term not in FILLER}
         total = sum(content.values()) + 0.3
         shared = np.array([sum(content[t] for t in content if t in each.text) / total for each in narration.near])
@@ -174,24 +184,26 @@ class Collector:
         candidates, nearness = self._graph_vectors.take(chosen, axis=0), []
         for anchor in anchors:
             telling = np.flatnonzero(anchor > 0.05)  # the fourth power leaves nothing of the rest
-            weights = np.square(anchor[telling] ** 2) * self.pool.distinctness[telling]
+            weights = np.square(anchor[telling] ** 2) * self.concept_index.distinctness[telling]
             centre = dot(weights, self._graph_vectors.take(telling, axis=0))
             nearness.append(dot(candidates, centre / (np.linalg.norm(centre) + 0.05)))
         return nearness
 
     def _from_neighbours(self, shared: Floats) -> list[Floats]:
         """[concepts, SHARED] from each kind of neighbour, one or two hops away."""
-        pool = self.pool
-        opener, opened = pool.from_opener(shared), pool.from_opened(shared)
-        relatives = np.maximum(pool.from_general(shared), pool.from_special(shared))
+        concept_index = self.concept_index
+        opener, opened = concept_index.from_opener(shared), concept_index.from_opened(shared)
+        relatives = np.maximum(concept_index.from_general(shared), concept_index.from_special(shared))
         return [
-            pool.from_owner(shared),
-            pool.from_parts(shared),
+            concept_index.from_owner(shared),
+            concept_index.from_parts(shared),
             np.maximum(opener, opened),
-            np.maximum(pool.from_triggered(shared), pool.from_keys(shared)),
+            np.maximum(concept_index.from_triggered(shared), concept_index.from_keys(shared)),
             # The keys of the menu item that opens a dialog, and the options of the dialog that a menu item opens.
-            np.maximum(pool.from_triggered(opened), pool.from_owner(np.maximum(opener, 0.8 * relatives))),
-            np.maximum(relatives, pool.from_parts(opened)),
+            np.maximum(
+                concept_index.from_triggered(opened), concept_index.from_owner(np.maximum(opener, 0.8 * relatives))
+            ),
+            np.maximum(relatives, concept_index.from_parts(opened)),
         ]
 
     def _rough_scores(self, rows: dict[str, Floats], shared: Floats, neighbours: list[Floats]) -> Floats:
@@ -204,14 +216,14 @@ class Collector:
 
     def _always_considered(self, rows: dict[str, Floats]) -> Floats:
         """Above 0 for what is or was just on screen, and the openers and keys of the last answer or front window."""
-        pool, anchors = self.pool, rows["previous"] + rows["foremost"]
-        linked = anchors + pool.from_opened(anchors) + pool.from_opener(anchors)
-        keys = pool.from_triggered(linked) + pool.from_keys(anchors)
+        concept_index, anchors = self.concept_index, rows["previous"] + rows["foremost"]
+        linked = anchors + concept_index.from_opened(anchors) + concept_index.from_opener(anchors)
+        keys = concept_index.from_triggered(linked) + concept_index.from_keys(anchors)
         return np.asarray(rows["visible"] + (rows["last_seen"] == 1) + linked + keys, np.float32)
 
     def _shortlist(self, rough: Floats, always: Floats) -> Indices:
         lifted = rough + 200 * np.sign(always)
         for name in TYPES:
-            members = self.pool.of_type[name]
+            members = self.concept_index.of_type[name]
             lifted[members[largest(rough[members], QUOTAS[name])]] += 100
         return np.sort(largest(lifted, SHORTLIST))

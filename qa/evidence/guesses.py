@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qa.arrays import Floats, Indices
-from qa.evidence.features import Evidence
-from qa.index.concepts import KINDS, Pool
+from qa.evidence.features import CandidateFeatures
+from qa.index.concepts import KINDS, ConceptIndex
 
 KIND_CLASSES = len(KINDS) + 1  # the last is "no answer"
 RECORD_WIDTH = 2
@@ -29,17 +29,19 @@ class Memory:
     names: Sequence[str] = ()
 
     @classmethod
-    def of(cls, pool: Pool, answers: Collection[int]) -> "Memory":
-        return cls(*(sorted({keys[answer] for answer in answers}) for keys in _keys(pool)))
+    def of(cls, concept_index: ConceptIndex, answers: Collection[int]) -> "Memory":
+        return cls(*(sorted({keys[answer] for answer in answers}) for keys in _keys(concept_index)))
 
     @property
     def class_counts(self) -> list[int]:
         return [KIND_CLASSES, len(self.captions) + 1, len(self.hosts) + 1, len(self.names) + 1]
 
-    def classes(self, pool: Pool) -> Indices:
+    def classes(self, concept_index: ConceptIndex) -> Indices:
         """[4, concepts]: each concept's places in the guesser's output, or -1."""
-        rows, starts = [pool.kinds.tolist()], accumulate(self.class_counts)
-        for known, keys, start in zip((self.captions, self.hosts, self.names), _keys(pool), starts, strict=False):
+        rows, starts = [concept_index.kinds.tolist()], accumulate(self.class_counts)
+        for known, keys, start in zip(
+            (self.captions, self.hosts, self.names), _keys(concept_index), starts, strict=False
+        ):
             places = {key: place for place, key in enumerate(known, start)}
             rows.append([places.get(key, -1) for key in keys])
         return np.array(rows, np.int64)
@@ -55,17 +57,21 @@ def hint(remembered: Floats | None, classes: Indices) -> Floats | None:
 
 
 def with_guesses(
-    evidence: Evidence, pool: Pool, guessed: Floats, remembered: Floats | None, classes: Indices
+    evidence: CandidateFeatures,
+    concept_index: ConceptIndex,
+    guessed: Floats,
+    remembered: Floats | None,
+    classes: Indices,
 ) -> tuple[Floats, Floats]:
     """The scorer's features and facts. `guessed` and `remembered` are probabilities; a model may have no memory.
 
     The last RECORD_WIDTH features are left at 0, for each candidate's track record.
     """
-    kinds = pool.kinds[evidence.candidates]
-    by_type = guessed[:-1] @ pool.type_of_kind
+    kinds = concept_index.kinds[evidence.candidates]
+    by_type = guessed[:-1] @ concept_index.type_of_kind
     columns = np.zeros((len(kinds), 10 + RECORD_WIDTH), np.float32)
     columns[:, 0] = _squashed(guessed)[kinds]
-    columns[:, 1] = _squashed(by_type)[pool.types[evidence.candidates]]
+    columns[:, 1] = _squashed(by_type)[concept_index.types[evidence.candidates]]
     remembered_kinds = np.zeros(KIND_CLASSES, np.float32)
     if remembered is not None:
         chances = np.append(remembered, np.float32(0))[classes[:, evidence.candidates].T]
@@ -80,9 +86,12 @@ def track_record(counts: NDArray[np.int64]) -> Floats:
     return np.asarray(np.log1p(counts) / 2, np.float32)
 
 
-def _keys(pool: Pool) -> list[list[str]]:
-    hosts = [each.belongs_to[0] if each.type == "option" and each.belongs_to else each.name for each in pool.concepts]
-    return [pool.captions, hosts, list(pool.catalog.positions)]
+def _keys(concept_index: ConceptIndex) -> list[list[str]]:
+    hosts = [
+        each.belongs_to[0] if each.type == "option" and each.belongs_to else each.name
+        for each in concept_index.concepts
+    ]
+    return [concept_index.captions, hosts, list(concept_index.catalog.positions)]
 
 
 def _squashed(probabilities: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from kg.text.encoder import DIMENSIONS, text_encoder
 from kg.text.terms import terms
 from qa.arrays import Floats, dot
-from qa.index.concepts import Heard, Pool
+from qa.index.concepts import ConceptIndex, SentenceMatch
 from qa.index.lexicon import Channel
 from tutorials.video import Video
 
@@ -21,23 +21,23 @@ SILENCE = np.zeros(DIMENSIONS, np.float32)
 
 @dataclass(frozen=True)
 class Narration:
-    near: list[Heard]  # from NEAR sentences before to NEAR after
+    near: list[SentenceMatch]  # from NEAR sentences before to NEAR after
     rows: dict[str, Floats]
 
 
-def heard_in(video: Video, index: int, pool: Pool) -> Heard:
+def sentence_match(video: Video, index: int, concept_index: ConceptIndex) -> SentenceMatch:
     """Before the first sentence and after the last, there is silence."""
     if video.vectors is None or not 0 <= index < len(video.sentences):
-        return pool.hear("", SILENCE)
-    return pool.hear(video.sentences[index].text, video.vectors[index])
+        return concept_index.match_sentence("", SILENCE)
+    return concept_index.match_sentence(video.sentences[index].text, video.vectors[index])
 
 
-def narration_around(video: Video, sentence: int | None, pool: Pool) -> Narration:
-    window = [heard_in(video, (sentence or 0) + offset, pool) for offset in range(-PAST, FUTURE + 1)]
+def narration_around(video: Video, sentence: int | None, concept_index: ConceptIndex) -> Narration:
+    window = [sentence_match(video, (sentence or 0) + offset, concept_index) for offset in range(-PAST, FUTURE + 1)]
     named, in_use = np.array([each.named for each in window]), np.array([each.in_use for each in window])
     meaning = np.array([each.match[Channel.MEANING] for each in window])
     heading = f"{video.title}. {video.description}"
-    title = pool.hear(heading, text_encoder().encode_one(heading))
+    title = concept_index.match_sentence(heading, text_encoder().encode_one(heading))
 
     def faded(values: Floats, decay: float, part: slice) -> Floats:
         strongest: Floats = (values[part] * _fading(decay)[part, None]).max(axis=0)
@@ -51,7 +51,7 @@ def narration_around(video: Video, sentence: int | None, pool: Pool) -> Narratio
         "later": faded(in_use, 0.85, slice(PAST, None)),
         "often": np.tanh(dot(_fading(0.9), np.square(in_use))),
         "topic": dot(_fading(0.75), meaning) / 5,
-        "tracked": _track(window[: PAST + 1], in_use, pool),
+        "tracked": _track(window[: PAST + 1], in_use, concept_index),
         "title": title.in_use,
         "title_meaning": title.match[Channel.MEANING],
     }
@@ -64,13 +64,13 @@ def _fading(decay: float) -> Floats:
     return np.asarray(decay ** np.abs(np.arange(-PAST, FUTURE + 1)), np.float32)
 
 
-def _track(past: list[Heard], in_use: Floats, pool: Pool) -> Floats:
+def _track(past: list[SentenceMatch], in_use: Floats, concept_index: ConceptIndex) -> Floats:
     """Which dialog, tool and panel are in use: a newly named one pushes out the last, and OK closes a dialog."""
-    state = np.zeros(len(pool.concepts), np.float32)
+    state = np.zeros(len(concept_index.concepts), np.float32)
     spoken = [index for index, each in enumerate(past) if each.text]
     closed = np.array([not CLOSING_TERMS.isdisjoint(past[index].text) for index in spoken[:-1]], bool)
     for kind in TRACKED if spoken else ():
-        members = pool.of_type[kind]
+        members = concept_index.of_type[kind]
         evidence = np.minimum(in_use.take(members, axis=1)[spoken], 1.1)
         evidence *= evidence * evidence
         # What each later sentence leaves of the belief so far.

@@ -9,7 +9,7 @@ import numpy as np
 
 from qa.arrays import Floats
 from qa.evidence import places
-from qa.index.concepts import Pool
+from qa.index.concepts import ConceptIndex
 from qa.query import Query
 from vision.boxes import Box
 from vision.cues import Cue
@@ -22,11 +22,13 @@ LOOK_SECONDS = 120
 Note = tuple[str, str | None, float]
 
 
-def read_screen(query: Query, words: Sequence[str], asked: Floats, pool: Pool) -> tuple[dict[str, Floats], list[float]]:
+def read_screen(
+    query: Query, words: Sequence[str], asked: Floats, concept_index: ConceptIndex
+) -> tuple[dict[str, Floats], list[float]]:
     """A row over the concepts for each of ROWS, and facts about the whole screen. `asked`: what the question names."""
-    positions, shown = pool.catalog.positions, query.video.cues_at(query.t)
-    pointed = places.pointed_at(query.box, shown, pool.catalog) if query.box else []
-    notes = [*_by_time(query, shown), *_by_place(query, words, asked, shown, pool)]
+    positions, shown = concept_index.catalog.positions, query.video.cues_at(query.t)
+    pointed = places.pointed_at(query.box, shown, concept_index.catalog) if query.box else []
+    notes = [*_by_time(query, shown), *_by_place(query, words, asked, shown, concept_index)]
     notes += [("pointed", name, 0.5**depth) for depth, name in enumerate(pointed)]
     rows = {name: np.zeros(len(positions), np.float32) for name in ROWS}
     for row, name, value in notes:
@@ -39,16 +41,16 @@ def read_screen(query: Query, words: Sequence[str], asked: Floats, pool: Pool) -
     return rows, [float(fact) for fact in facts]
 
 
-def shown_during(query: Query, weights: dict[int, float], pool: Pool) -> Floats:
+def shown_during(query: Query, weights: dict[int, float], concept_index: ConceptIndex) -> Floats:
     """What came on screen during the given sentences: the narrator may say "let's soften it" and pick Feather."""
-    row = np.zeros(len(pool.concepts), np.float32)
+    row = np.zeros(len(concept_index.concepts), np.float32)
     sentences, cues = query.video.sentences, query.video.cues
     for index in (index for index in weights if 0 <= index < len(sentences)):
         end = sentences[index + 1].begin if index + 1 < len(sentences) else query.video.duration
         start = bisect_left(cues, sentences[index].begin - 0.5, key=lambda cue: cue.begin)
         for cue in cues[start : bisect_left(cues, end, key=lambda cue: cue.begin)]:
-            if cue.name in pool.catalog.positions:
-                row[pool.catalog.positions[cue.name]] += weights[index]
+            if cue.name in concept_index.catalog.positions:
+                row[concept_index.catalog.positions[cue.name]] += weights[index]
     return np.minimum(row, 1)
 
 
@@ -74,8 +76,10 @@ def _by_time(query: Query, shown: list[Cue]) -> Iterator[Note]:
     yield from (("foremost", cue.name, 1) for cue in latest.values() if cue.type != "panel")
 
 
-def _by_place(query: Query, words: Sequence[str], asked: Floats, shown: list[Cue], pool: Pool) -> Iterator[Note]:
-    positions, place = pool.catalog.positions, places.place_asked(words)
+def _by_place(
+    query: Query, words: Sequence[str], asked: Floats, shown: list[Cue], concept_index: ConceptIndex
+) -> Iterator[Note]:
+    positions, place = concept_index.catalog.positions, places.place_asked(words)
     frame = Box(0, 0, query.video.width or 1, query.video.height or 1)
     windows = {
         cue.name: cue.box for cue in shown if cue.name in positions and cue.name and cue.box and cue.type != "tool"
@@ -87,7 +91,7 @@ def _by_place(query: Query, words: Sequence[str], asked: Floats, shown: list[Cue
         columns.append(options)
         by_kind: dict[int, dict[str, Box]] = defaultdict(dict)
         for name, box in options.items():
-            by_kind[pool.kinds[positions[name]]][name] = box
+            by_kind[concept_index.kinds[positions[name]]][name] = box
             yield "located", name, 1
             yield "placed", name, places.nearness(place, box, cue.box or frame)
         for ordinal in (places.ORDINALS[word] for word in words if word in places.ORDINALS):

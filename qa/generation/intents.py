@@ -28,7 +28,7 @@ PART_NAMES = {
 
 
 @dataclass(frozen=True)
-class Idea:
+class Intent:
     """`family` names its wordings in wordings.toml. `video` replaces the one that it was drawn from."""
 
     family: str
@@ -39,48 +39,48 @@ class Idea:
     video: Video | None = None
 
 
-class Ideas:
+class Intents:
     """An idea that is yielded more than once is picked more often."""
 
     def __init__(self, catalog: Catalog, random: Random) -> None:
         self._catalog = catalog
         self._random = random
 
-    def of_screen(self, video: Video, shown: list[Cue], mentioned: set[str]) -> Iterator[Idea]:
+    def of_screen(self, video: Video, shown: list[Cue], mentioned: set[str]) -> Iterator[Intent]:
         catalog = self._catalog
         latest = {cue.type: catalog[cue.name] for cue in shown if cue.name}
         if dialog := latest.get("dialog"):
-            yield from [Idea("dialog", dialog.name), Idea("dialog_keys", self._keys(dialog))] * 2
-            yield from [Idea("dialog_opener", name) for name in dialog.opened_by[:1]] * 2
+            yield from [Intent("dialog", dialog.name), Intent("dialog_keys", self._keys(dialog))] * 2
+            yield from [Intent("dialog_opener", name) for name in dialog.opened_by[:1]] * 2
             buttons = ((kind_of(each, catalog), each.name) for each in catalog.children(dialog.name))
-            yield from (Idea(kind, name) for kind, name in buttons if kind in ("confirm", "cancel"))
+            yield from (Intent(kind, name) for kind, name in buttons if kind in ("confirm", "cancel"))
             if mentioned.isdisjoint([dialog.name, *dialog.opened_by]):
                 # A dialog that the pack lacks must not be taken for another.
                 cues = [replace(cue, name=None, options={}) if dialog.name == cue.name else cue for cue in video.cues]
-                yield Idea(
+                yield Intent(
                     "dialog", None, video=replace(video, cues=tuple(c for c in cues if c.name not in dialog.opened_by))
                 )
         if tool := latest.get("tool"):
-            yield from (Idea("tool", tool.name), Idea("tool_keys", self._keys(tool)))
-            yield from (Idea("tool_menu", name) for name in tool.opened_by[:1] if catalog[name].type == "menu")
+            yield from (Intent("tool", tool.name), Intent("tool_keys", self._keys(tool)))
+            yield from (Intent("tool_menu", name) for name in tool.opened_by[:1] if catalog[name].type == "menu")
         for cue in shown:
             if cue.name and cue.chosen:
-                yield from [Idea("chosen", cue.name), Idea("chosen_keys", self._keys(catalog[cue.name]))] * 2
+                yield from [Intent("chosen", cue.name), Intent("chosen_keys", self._keys(catalog[cue.name]))] * 2
         menus = [catalog[cue.name] for cue in shown if cue.name and cue.type == "menu" and not cue.chosen]
         for menu in (each for each in menus if not any(each.name in other.belongs_to for other in menus)):
-            yield from [Idea("menu", menu.name), Idea("submenu" if menu.belongs_to else "menu", menu.name)] * 3
+            yield from [Intent("menu", menu.name), Intent("submenu" if menu.belongs_to else "menu", menu.name)] * 3
 
-    def of_past(self, video: Video, t: float, shown: list[Cue]) -> Iterator[Idea]:
+    def of_past(self, video: Video, t: float, shown: list[Cue]) -> Iterator[Intent]:
         names = {cue.name for cue in shown}
         gone = [
             cue for cue in video.cues if t - 45 < cue.end <= t and cue.name not in names and cue.name in self._catalog
         ]
         last = {"chosen" if cue.chosen else cue.type: cue.name for cue in sorted(gone, key=lambda cue: cue.end)}
-        yield from (Idea(f"past_{kind}", last[kind]) for kind in ("tool", "dialog") if kind in last)
+        yield from (Intent(f"past_{kind}", last[kind]) for kind in ("tool", "dialog") if kind in last)
         if "chosen" in last and not any(cue.type == "menu" for cue in shown):
-            yield Idea("chosen", last["chosen"])
+            yield Intent("chosen", last["chosen"])
 
-    def of_places(self, video: Video, shown: list[Cue]) -> Iterator[Idea]:
+    def of_places(self, video: Video, shown: list[Cue]) -> Iterator[Intent]:
         random, catalog = self._random, self._catalog
         panels = {cue.name: cue.box for cue in shown if cue.type == "panel" and cue.name and cue.box}
         place, frame = random.choice(list(PLACES)), Box(0, 0, video.width, video.height)
@@ -89,7 +89,7 @@ class Ideas:
         )
         if ranked and ranked[0][0] > 0.55 and (len(ranked) == 1 or ranked[0][0] - ranked[1][0] > 0.15):
             slots = {"part": random.choice(["panel", "panel", "dock", "tab"]), "place": place}
-            yield from [Idea("placed", ranked[0][1], slots), Idea("placed_thing", ranked[0][1], slots)] * 4
+            yield from [Intent("placed", ranked[0][1], slots), Intent("placed_thing", ranked[0][1], slots)] * 4
         columns = [panels]
         for options in (
             {n: box for n, box in cue.options.items() if n in catalog} for cue in shown if cue.type == "dialog"
@@ -98,56 +98,56 @@ class Ideas:
             sliders = {name: box for name, box in options.items() if self.part(catalog[name]) == "slider"}
             ordinal = random.choice(["first", "top", "second", "third", "last", "bottom"])
             if len(sliders) > 1 and (name := places.in_order(sliders, places.ORDINALS[ordinal])):
-                yield from [Idea("counted", name, {"part": "slider", "place": ordinal})] * 2
+                yield from [Intent("counted", name, {"part": "slider", "place": ordinal})] * 2
         for boxes in filter(None, columns):
             anchor, side = random.choice(list(boxes)), random.choice(list(places.VERTICAL))
             if name := places.beside(boxes, anchor, places.VERTICAL[side]):
                 slots = {"part": self.part(catalog[name]), "place": side, "name": spoken_name(catalog[anchor], random)}
                 yield from (
-                    Idea("beside", name, slots),
-                    Idea("beside", name, slots),
-                    Idea("then_beside", name, slots, anchor),
+                    Intent("beside", name, slots),
+                    Intent("beside", name, slots),
+                    Intent("then_beside", name, slots, anchor),
                 )
         if boxes_shown := [box for cue in shown for box in (cue.box, *list(cue.options.values())[:2]) if box]:
             x, y, width, height = random.choice(boxes_shown)
             point = Box(x + random.randrange(width + 1), y + random.randrange(height + 1), 0, 0)
-            yield from (Idea("pointed", name, box=point) for name in places.pointed_at(point, shown, catalog)[:1])
+            yield from (Intent("pointed", name, box=point) for name in places.pointed_at(point, shown, catalog)[:1])
 
-    def of_graph(self, concept: Concept) -> Iterator[Idea]:
+    def of_graph(self, concept: Concept) -> Iterator[Intent]:
         catalog, name = self._catalog, {"name": spoken_name(concept, self._random)}
         if concept.type in KEY_TYPES:
             triggered = catalog.sources(concept.name, "shortcut")
-            yield from (Idea("keys_meaning", each.name, name) for each in triggered if len(triggered) == 1)
+            yield from (Intent("keys_meaning", each.name, name) for each in triggered if len(triggered) == 1)
             return
         if concept.type == "option":
             owners = [catalog[owner] for owner in concept.belongs_to[:1]]
             if len(catalog.matching(concept.caption)) > 1:
                 name = {"name": " in ".join([name["name"], *(owner.caption for owner in owners)])}
             else:
-                yield from (Idea("owner_of", owner.name, name | {"part": self.part(owner)}) for owner in owners)
+                yield from (Intent("owner_of", owner.name, name | {"part": self.part(owner)}) for owner in owners)
         elif concept.type != "action":
-            yield Idea("keys_of", self._keys(concept), name)
-        yield Idea("menu_path" if concept.type == "menu" else "named", concept.name, name)
-        yield from (Idea("opener_of", opener, name) for opener in concept.opened_by[:1])
+            yield Intent("keys_of", self._keys(concept), name)
+        yield Intent("menu_path" if concept.type == "menu" else "named", concept.name, name)
+        yield from (Intent("opener_of", opener, name) for opener in concept.opened_by[:1])
         opened = catalog.sources(concept.name, "opened_by")
-        yield from (Idea("opened_by", each.name, name) for each in opened[:1] if each.type == "dialog")
+        yield from (Intent("opened_by", each.name, name) for each in opened[:1] if each.type == "dialog")
         if concept.description:
             words = [word for word in concept.description.lower().rstrip(".").split() if self._random.random() < 0.7]
-            yield Idea("described", concept.name, {"part": self.part(concept), "does": " ".join(words)})
+            yield Intent("described", concept.name, {"part": self.part(concept), "does": " ".join(words)})
 
-    def following(self, concept: Concept) -> Iterator[Idea]:
+    def following(self, concept: Concept) -> Iterator[Intent]:
         catalog, last = self._catalog, concept.name
         if concept.type in KEY_TYPES:
             menus = [each for each in catalog.sources(last, "shortcut") if each.type == "menu"]
-            yield from (Idea("then_command", each.name, previous=last) for each in menus[:1])
+            yield from (Intent("then_command", each.name, previous=last) for each in menus[:1])
         elif concept.type == "option":
             for owner in concept.belongs_to[:1]:
-                yield Idea("then_owner", owner, {"part": self.part(catalog[owner])}, last)
+                yield Intent("then_owner", owner, {"part": self.part(catalog[owner])}, last)
         elif concept.type != "action":
-            yield from [Idea("then_keys", self._keys(concept), previous=last)] * 2
-        yield from (Idea("then_opener", opener, previous=last) for opener in concept.opened_by[:1])
+            yield from [Intent("then_keys", self._keys(concept), previous=last)] * 2
+        yield from (Intent("then_opener", opener, previous=last) for opener in concept.opened_by[:1])
         opened = catalog.sources(last, "opened_by")
-        yield from (Idea("then_opened", each.name, previous=last) for each in opened[:1] if each.type == "dialog")
+        yield from (Intent("then_opened", each.name, previous=last) for each in opened[:1] if each.type == "dialog")
 
     def part(self, concept: Concept) -> str:
         """What a viewer would call this kind of thing."""

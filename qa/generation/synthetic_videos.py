@@ -58,7 +58,7 @@ def as_recognised(video: Video, random: Random, miss: float) -> Video:
     return replace(video, cues=tuple(cue for cue in video.cues if random.random() >= miss))
 
 
-def imagined_video(video_id: str, catalog: Catalog, random: Random) -> Video:
+def synthetic_video(video_id: str, catalog: Catalog, random: Random) -> Video:
     """A walk through some of the app's tools, dialogs and panels, of which about half go unnamed."""
     panels = [each.name for each in _some(catalog.of_type("panel"), random.randint(1, 4), random)]
     subjects = [each for kind in ("tool", "dialog", "dialog") for each in _some(catalog.of_type(kind), 2, random)]

@@ -7,31 +7,31 @@ from pathlib import Path
 from kg.concepts import Catalog, Concept
 from kg.errors import BadInputError, CuegraphError
 from kg.settings import BUNDLED
-from qa.index.concepts import Pool, compile_pool
+from qa.index.concepts import ConceptIndex, compile_index
 from qa.models.files import ModelFile
 
 
-def prepare_pool(catalog: Catalog, home: Path) -> Pool:
-    """Prepare an app's concepts, and keep the result in the home for `kept_pool`."""
+def prepare_index(catalog: Catalog, home: Path) -> ConceptIndex:
+    """Prepare an app's concepts, and keep the result in the home for `cached_index`."""
     if not len(catalog):
         raise BadInputError(f"{catalog.app} has no concepts to answer with. Load a pack; 'kg suggest' drafts one.")
-    if pool := kept_pool(catalog.app, catalog.revision, home):
-        return pool
-    compiled = compile_pool(catalog, _read_cache(catalog.app, home))
+    if concept_index := cached_index(catalog.app, catalog.revision, home):
+        return concept_index
+    compiled = compile_index(catalog, _read_cache(catalog.app, home))
     compiled.details.update(stamp=_stamp(catalog.revision), concepts=[list(vars(each).values()) for each in catalog])
     # Answering needs no cache, so a full disk must not stop it.
     with suppress(OSError):
         compiled.save(_cache_path(catalog.app, home))
-    return Pool(catalog, compiled)
+    return ConceptIndex(catalog, compiled)
 
 
-def kept_pool(app: str, revision: str, home: Path) -> Pool | None:
+def cached_index(app: str, revision: str, home: Path) -> ConceptIndex | None:
     """The pool of this revision of the graph, if an earlier command prepared it."""
     compiled = _read_cache(app, home) if revision else None
     if compiled is None or compiled.details.get("stamp") != _stamp(revision):
         return None
     rows = ([tuple(cell) if isinstance(cell, list) else cell for cell in row] for row in compiled.details["concepts"])
-    return Pool(Catalog(app, starmap(Concept, rows), revision), compiled)
+    return ConceptIndex(Catalog(app, starmap(Concept, rows), revision), compiled)
 
 
 def _cache_path(app: str, home: Path) -> Path:

@@ -34,7 +34,7 @@ TYPE_OF = (
     | {"open menu": "menu", "modifier": "key"}
 )
 KINDS = tuple(TYPE_OF)
-HEARD_BYTES = 96_000_000  # kept for each app
+SENTENCE_MATCH_BYTES = 96_000_000  # kept for each app
 
 
 def kind_of(concept: Concept, catalog: Catalog) -> str:
@@ -70,8 +70,8 @@ def concept_text(concept: Concept, catalog: Catalog) -> str:
     return f"{', '.join(filter(None, [concept.caption, *concept.aliases, owner]))}: {purpose(concept, catalog)}"
 
 
-def compile_pool(catalog: Catalog, earlier: ModelFile | None = None) -> ModelFile:
-    """The slow part of a Pool, as plain data that can be kept. An earlier one's embeddings are reused."""
+def compile_index(catalog: Catalog, earlier: ModelFile | None = None) -> ModelFile:
+    """The slow part of a ConceptIndex, as plain data that can be kept. An earlier one's embeddings are reused."""
     texts = [concept_text(concept, catalog) for concept in catalog]
     keys = np.array([hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts], "S8").view(np.int64)
     known = dict(zip(earlier.arrays["keys"].tolist(), earlier.arrays["vectors"], strict=True)) if earlier else {}
@@ -87,7 +87,7 @@ def compile_pool(catalog: Catalog, earlier: ModelFile | None = None) -> ModelFil
 
 
 @dataclass(frozen=True)
-class Heard:
+class SentenceMatch:
     """What one sentence says about each concept. Arrays have the concepts on their last axis."""
 
     text: Terms
@@ -97,9 +97,9 @@ class Heard:
     in_use: Floats  # the same, counting its opener, its shortcut and its options
 
 
-class Pool:
+class ConceptIndex:
     def __init__(self, catalog: Catalog, compiled: ModelFile | None = None) -> None:
-        compiled = compiled or compile_pool(catalog)
+        compiled = compiled or compile_index(catalog)
         self.catalog = catalog
         self.concepts = list(catalog)
         self.vectors: Floats = compiled.arrays["vectors"]
@@ -121,7 +121,9 @@ class Pool:
         # An OK Button says little about which dialog is open.
         self.distinctness = np.array([counts[caption] ** -0.5 for caption in self.captions], np.float32)
         self.traits = self._traits()
-        self._heard = lru_cache(max(100, HEARD_BYTES // (4 * (len(Channel) + 2) * len(catalog))))(self._hear)
+        self._sentence_matches = lru_cache(max(100, SENTENCE_MATCH_BYTES // (4 * (len(Channel) + 2) * len(catalog))))(
+            self._match_sentence
+        )
 
     def match(self, text: Terms, vector: Floats) -> Floats:
         """[Channel, concepts]"""
@@ -134,10 +136,10 @@ class Pool:
         above_average: Floats = np.maximum(cosines - cosines.mean(), 0) * 2
         return above_average
 
-    def hear(self, text: str, vector: Floats) -> Heard:
-        return self._heard(text, vector.tobytes())
+    def match_sentence(self, text: str, vector: Floats) -> SentenceMatch:
+        return self._sentence_matches(text, vector.tobytes())
 
-    def _hear(self, text: str, vector_bytes: bytes) -> Heard:
+    def _match_sentence(self, text: str, vector_bytes: bytes) -> SentenceMatch:
         words, vector = terms(text), np.frombuffer(vector_bytes, np.float32)
         match = self.match(words, vector)
         named = strength(match)
@@ -145,7 +147,9 @@ class Pool:
         with_owner = named * (0.8 + 0.6 * self.from_owner(named))
         triggers = np.maximum(with_owner, 0.8 * self.from_keys(named))
         parts = np.tanh(self.from_parts.total(named**2 * self.distinctness))
-        return Heard(words, vector, match, named, np.maximum(triggers, self.from_opener(triggers)) + 0.35 * parts)
+        return SentenceMatch(
+            words, vector, match, named, np.maximum(triggers, self.from_opener(triggers)) + 0.35 * parts
+        )
 
     def _traits(self) -> Floats:
         """[concepts, traits]: a concept's place in the graph. How richly it is described is left out on purpose."""

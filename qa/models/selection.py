@@ -5,7 +5,7 @@ from pathlib import Path
 from kg.errors import BadInputError
 from kg.settings import BUNDLED
 from qa.evidence.ranker import EvidenceRanker
-from qa.index.concepts import Pool
+from qa.index.concepts import ConceptIndex
 from qa.models.files import ModelFile
 from qa.query import Ranker
 
@@ -26,15 +26,17 @@ def model_path(home: Path, app: str, choice: str | Path | None = None) -> Path:
     return trained if trained.exists() else STARTER
 
 
-def load_ranker(path: Path, pool: Pool) -> Ranker:
+def load_ranker(path: Path, concept_index: ConceptIndex) -> Ranker:
     model = ModelFile.load(path)
-    if model.details.get("app") not in (None, pool.catalog.app):
-        raise BadInputError(f"{path} was trained for {model.details['app']}, not {pool.catalog.app}. Run 'qa train'.")
+    if model.details.get("app") not in (None, concept_index.catalog.app):
+        raise BadInputError(
+            f"{path} was trained for {model.details['app']}, not {concept_index.catalog.app}. Run 'qa train'."
+        )
     try:
         if model.details["kind"] == "paper":
             from qa.paper.ranker import PaperRanker
 
-            return PaperRanker(model, pool.catalog)
-        return EvidenceRanker(model, pool)
+            return PaperRanker(model, concept_index.catalog)
+        return EvidenceRanker(model, concept_index)
     except (KeyError, TypeError) as error:
         raise BadInputError(f"{path} is not a model that this Cuegraph can answer with. Run 'qa train'.") from error

@@ -9,15 +9,15 @@ from kg.embeddings import load_embeddings
 from kg.errors import require_extra
 from kg.graph import Graph
 from qa.generation.questions import QuestionMaker
-from qa.generation.synthetic_videos import as_recognised, imagined_video
-from qa.index.cache import prepare_pool
+from qa.generation.synthetic_videos import as_recognised, synthetic_video
+from qa.index.cache import prepare_index
 from qa.library import Example, Library
 from qa.models.files import ModelFile
 from qa.models.selection import STARTER, trained_model_path
 from tutorials.store import with_vectors
 
 GENERATED_QUESTIONS = 3000
-QUESTIONS_PER_IMAGINED_VIDEO = 40
+QUESTIONS_PER_SYNTHETIC_VIDEO = 40
 
 
 def train_model(
@@ -53,10 +53,10 @@ def train_model(
     else:
         from qa.training.evidence import train_for_app
 
-        pool = prepare_pool(catalog, graph.settings.home)
+        concept_index = prepare_index(catalog, graph.settings.home)
         generated = generate_examples(library, min(GENERATED_QUESTIONS, 10 * len(catalog)), Random(seed))
         deepwalk = load_embeddings(graph, catalog, "deepwalk")
-        model = train_for_app(ModelFile.load(STARTER), pool, labelled, generated, deepwalk, epochs, seed)
+        model = train_for_app(ModelFile.load(STARTER), concept_index, labelled, generated, deepwalk, epochs, seed)
     model.details["app"] = catalog.app
     model.details["answers"] = sorted({each.answer for each in labelled if each.answer})
     model.details["videos"] = sorted({each.query.video.id for each in (*labelled, *generated)} & library.videos.keys())
@@ -71,10 +71,10 @@ def generate_examples(library: Library, count: int, random: Random) -> list[Exam
     maker, videos = QuestionMaker(library.catalog, random), list(library.videos.values())
     examples = maker.about(videos, count // 2) if videos else []
     remaining = count - len(examples)
-    imagined = [
+    synthetic = [
         as_recognised(
-            imagined_video(f" imagined {number}", library.catalog, random), random, random.choice([0, 0.1, 1])
+            synthetic_video(f" imagined {number}", library.catalog, random), random, random.choice([0, 0.1, 1])
         )
-        for number in range(1 + remaining // QUESTIONS_PER_IMAGINED_VIDEO)
+        for number in range(1 + remaining // QUESTIONS_PER_SYNTHETIC_VIDEO)
     ]
-    return examples + maker.about(with_vectors(imagined), remaining)
+    return examples + maker.about(with_vectors(synthetic), remaining)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from qa.arrays import Floats, Indices
-from qa.evidence.features import SHORTLIST, Evidence, Reading
+from qa.evidence.features import SHORTLIST, CandidateFeatures, EncodedQuestion
 from qa.evidence.networks import Guesser, Scorer
 from qa.models.torch_support import best_device, fit, shuffled_batches
 
@@ -17,13 +17,13 @@ LIKELIEST = 10
 GUESSER_EPOCHS, GUESSER_STEPS, GUESSER_MAX_EXAMPLES = 8, 640, 150_000
 
 
-def reading_tensors(readings: Sequence[Reading]) -> dict[str, Tensor]:
+def reading_tensors(readings: Sequence[EncodedQuestion]) -> dict[str, Tensor]:
     vectors, grams = np.stack([each.vectors for each in readings]), np.stack([each.grams for each in readings])
     return {"vectors": torch.from_numpy(vectors).to(best_device()), "grams": torch.from_numpy(grams).to(best_device())}
 
 
 def fit_guesser(
-    readings: Sequence[Reading], targets: Indices, videos: Sequence[str], class_counts: Sequence[int], seed: int
+    readings: Sequence[EncodedQuestion], targets: Indices, videos: Sequence[str], class_counts: Sequence[int], seed: int
 ) -> tuple[Guesser, Floats]:
     """A guesser fitted to everything, and for each example the guess of one that never saw its video.
 
@@ -76,7 +76,7 @@ class Table:
             torch.zeros(questions, dtype=torch.int64),
         )
 
-    def put(self, row: int, evidence: Evidence, features: Floats, facts: Floats, target: int) -> None:
+    def put(self, row: int, evidence: CandidateFeatures, features: Floats, facts: Floats, target: int) -> None:
         self.features[row, : len(features)] = torch.from_numpy(features)
         self.facts[row] = torch.from_numpy(facts)
         self.present[row, : len(features)] = 1

@@ -107,13 +107,13 @@ def test_a_conversation_shows_the_moment_then_follows_up(screencast, cuegraph):
 
 def test_an_action_comes_with_the_sentence_that_says_what_to_do(library):
     from qa.answering.explaining import explain
-    from qa.index.cache import prepare_pool
+    from qa.index.cache import prepare_index
     from qa.query import Query
     from tutorials.store import load_video
 
-    pool = prepare_pool(load_catalog(library, "sketch"), library.settings.home)
+    concept_index = prepare_index(load_catalog(library, "sketch"), library.settings.home)
     query = Query("How was the width changed?", load_video(library, "7", vectors=True), 16, 3)
-    assert query.video.sentences[explain(query, "Drag", pool).sentence].text.startswith("Drag the width")
+    assert query.video.sentences[explain(query, "Drag", concept_index).sentence].text.startswith("Drag the width")
 
 
 def test_keys_are_shown_for_the_platform_and_a_changed_pack_is_noticed(library, tmp_path, pack_folder):

@@ -13,7 +13,7 @@ from kg.pack import read_pack
 from qa.arrays import log_softmax
 from qa.evaluation.metrics import calibration_error, interval_by_video, rank_of, summarise
 from qa.generation.questions import QuestionMaker
-from qa.generation.synthetic_videos import imagined_video
+from qa.generation.synthetic_videos import synthetic_video
 from qa.library import Example, Library
 from qa.models import files as model_files
 from qa.models.files import ModelFile
@@ -120,7 +120,7 @@ def test_help_and_asking_load_no_heavy_library(library):
 
 def test_generated_questions_agree_with_the_graph_and_the_screen(pack_folder):
     catalog, random = read_pack(pack_folder).catalog, Random(0)
-    examples = QuestionMaker(catalog, random).about([imagined_video(str(n), catalog, random) for n in range(5)], 600)
+    examples = QuestionMaker(catalog, random).about([synthetic_video(str(n), catalog, random) for n in range(5)], 600)
     assert all(each.answer is None or each.answer in catalog for each in examples)
     assert 0.03 < np.mean([each.answer is None for each in examples]) < 0.25
     about_tools = [each for each in examples if each.query.text.lower().startswith("which tool is active")]

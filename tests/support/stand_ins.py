@@ -10,7 +10,7 @@ import openpyxl
 from PIL import Image
 
 from vision.frames import frame_at
-from vision.synthesis.looks import LooksWriter
+from vision.synthesis.assets import AssetWriter
 
 from support.films import LINES, film
 from support.samples import QUESTIONS, ROOT, SENTENCES, SHEET, pstuts_video
@@ -66,7 +66,7 @@ def _questions(folder):
 
 
 def _looks(folder):
-    LooksWriter(folder).add("photo", Image.new("RGB", (640, 480), "teal"))
+    AssetWriter(folder).add("photo", Image.new("RGB", (640, 480), "teal"))
 
 
 STAND_INS = {

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from tools.desktop import Node
 from tools.record.__main__ import main
-from tools.record.hand import MOVES_PER_FRAME, glide
+from tools.record.devices import MOVES_PER_FRAME, glide
 from tools.record.observer import fills
 from tools.record.pictures import DRAWINGS, PICTURES
 from tools.record.player import find_widget

@@ -10,7 +10,7 @@ from kg.runtime.progress import log, track
 from tools.desktop import DesktopError
 from tools.looks import assets, docks, popups
 from tools.looks.programs import OTHERS, dress
-from vision.synthesis.looks import LooksWriter
+from vision.synthesis.assets import AssetWriter
 
 
 @click.command()
@@ -22,7 +22,7 @@ def main(folder: Path, sessions: int, first: int, fonts: Path) -> None:
     """Capture programs in random looks into FOLDER."""
     logging.basicConfig(format="%(message)s")
     log.setLevel(logging.INFO)
-    out = LooksWriter(folder.resolve())
+    out = AssetWriter(folder.resolve())
     if first == 0:
         assets.collect(out, fonts)
     for number in track(range(first, first + sessions), "Sessions"):

@@ -9,7 +9,7 @@ from pathlib import Path
 from fontTools import subset
 from PIL import Image
 
-from vision.synthesis.looks import LooksWriter
+from vision.synthesis.assets import AssetWriter
 
 FONTS = [
     *("OpenSans-Regular.ttf", "OpenSans-Semibold.ttf", "Inter-Regular.otf", "Inter-SemiBold.otf", "tahoma.ttf"),
@@ -21,7 +21,7 @@ GIMP_ICONS = Path("/usr/share/gimp/2.0/icons")
 DESKTOP_ICONS = Path("/usr/share/icons/Adwaita/48x48")
 
 
-def collect(out: LooksWriter, fonts: Path) -> None:
+def collect(out: AssetWriter, fonts: Path) -> None:
     _fonts(out.folder / "fonts", fonts)
     for name in PHOTOS:
         out.add("photo", Image.open(str(files("skimage.data") / name)).convert("RGB"))

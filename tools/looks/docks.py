@@ -12,7 +12,7 @@ from PIL import Image
 
 from tools.desktop import App, Desktop, Look, Node, launch
 from vision.boxes import Box
-from vision.synthesis.looks import LooksWriter, Region
+from vision.synthesis.assets import AssetWriter, Region
 
 COMMON = "tool-options layer-list channel-list vectors-list undo-history brush-grid pattern-grid gradient-list"
 RARE = (
@@ -40,7 +40,7 @@ def tool_items(desktop: Desktop) -> list[Node]:
     return [item for item in tools if item.caption not in others]
 
 
-def capture(app: App, look: Look, out: LooksWriter, rng: random.Random) -> None:
+def capture(app: App, look: Look, out: AssetWriter, rng: random.Random) -> None:
     layout, books = _layout(look, rng)
     # AT-SPI has no box for a tab that shows only an icon, but GTK can give each tab an X window.
     app = replace(app, environment=app.environment | {"GDK_NATIVE_WINDOWS": "1"}, layouts={"random": layout})

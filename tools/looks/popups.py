@@ -14,7 +14,7 @@ from tools.desktop import App, Desktop, DesktopError, Look, Node, launch
 from tools.desktop.places import middle, window_box
 from tools.looks.docks import plain_picture, tool_items
 from vision.boxes import Box
-from vision.synthesis.looks import LooksWriter, Region
+from vision.synthesis.assets import AssetWriter, Region
 
 MENUS, DIALOGS = 6, 12
 # These reach outside the program, or take long.
@@ -22,7 +22,7 @@ AVOIDED = re.compile(r"print|page setup|help|mail|location|web|scan|screenshot|p
 ON_CANVAS = ["Rotate", "Scale", "Shear", "Perspective", "Unified Transform", "3D Transform"]
 
 
-def capture(app: App, look: Look, out: LooksWriter, rng: random.Random) -> None:
+def capture(app: App, look: Look, out: AssetWriter, rng: random.Random) -> None:
     look = replace(look, settings=look.settings | {"tooltips": "yes"})
     with plain_picture(rng) as picture, launch(app, look, [picture] if app.name == "gimp" else []) as desktop:
         if app.name != "gimp":
@@ -64,7 +64,7 @@ def _popups(desktop: Desktop, tooltips: bool = False) -> list[Box]:
     return [box for box in boxes if box.x >= 0 and (tooltips or box.height > 36)]
 
 
-def _menus(desktop: Desktop, top: Node, out: LooksWriter, rng: random.Random) -> None:
+def _menus(desktop: Desktop, top: Node, out: AssetWriter, rng: random.Random) -> None:
     desktop.click(top.box)
     time.sleep(0.5)
     for menu in _popups(desktop)[:1]:
@@ -75,7 +75,7 @@ def _menus(desktop: Desktop, top: Node, out: LooksWriter, rng: random.Random) ->
     desktop.key("Escape", "Escape", "Escape")
 
 
-def _tooltips(desktop: Desktop, out: LooksWriter, rng: random.Random) -> None:
+def _tooltips(desktop: Desktop, out: AssetWriter, rng: random.Random) -> None:
     """They look much like menus, and are not."""
     for button in rng.sample(desktop.tree().find_all("toggle button"), 4):
         desktop.move(button.box)
@@ -84,7 +84,7 @@ def _tooltips(desktop: Desktop, out: LooksWriter, rng: random.Random) -> None:
             out.add("tooltip", desktop.screenshot(box))
 
 
-def _dialog(desktop: Desktop, item: Node, out: LooksWriter) -> None:
+def _dialog(desktop: Desktop, item: Node, out: AssetWriter) -> None:
     with suppress(DesktopError):
         desktop.activate(item)
         desktop.wait_for_window(timeout=4)
@@ -96,7 +96,7 @@ def _dialog(desktop: Desktop, item: Node, out: LooksWriter) -> None:
         desktop.close(window, timeout=5)
 
 
-def _on_canvas(desktop: Desktop, out: LooksWriter, rng: random.Random) -> None:
+def _on_canvas(desktop: Desktop, out: AssetWriter, rng: random.Random) -> None:
     """Transform tools put a dialog with no window of its own in a corner of the canvas."""
     tools = {item.caption: item for item in tool_items(desktop)}
     desktop.click((desktop.look.width // 2, desktop.look.height // 2), button=2)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from tools.desktop import DesktopError, Node, Window
 from tools.desktop.places import Point, middle
 from tools.record.camera import Camera
-from tools.record.hand import Hand
+from tools.record.devices import InputDevices
 from tools.record.observer import words
 from tools.record.script import Outcome, ScriptError, Step
 from tools.record.voice import RATE, Clip
@@ -41,7 +41,7 @@ class Player:
         self.camera = camera
         self.observer = camera.observer
         self.desktop = camera.observer.desktop
-        self.hand = Hand(self.desktop, camera, seed)
+        self.devices = InputDevices(self.desktop, camera, seed)
         self.clips = clips
         self.sentences: list[Sentence] = []
         self._acted = False  # since the sentence began
@@ -88,66 +88,66 @@ class Player:
         self.desktop.key(*keys.split())
 
     def type(self, text: str) -> None:
-        self.hand.type(text)
+        self.devices.type(text)
 
     def point(self, target: str) -> None:
-        self.hand.move(self._locate(target))
+        self.devices.move(self._locate(target))
 
     def click(self, target: str) -> None:
         how, _, rest = target.partition(" ")
         if how in MODIFIERS:
             point = self._locate(rest)
             self.desktop.xdotool("keydown", how)
-            self.hand.click(point)
+            self.devices.click(point)
             self.desktop.xdotool("keyup", how)
         else:
-            self.hand.click(self._locate(target))
+            self.devices.click(self._locate(target))
 
     def drag(self, points: str) -> None:
-        self.hand.drag([self._locate(point) for point in points.split(" > " if " > " in points else " ")])
+        self.devices.drag([self._locate(point) for point in points.split(" > " if " > " in points else " ")])
 
     def carry(self, place: str) -> None:
         """Drag the front dialog by its title bar."""
         box = self.observer.dialogs()[-1].box
         x, y = self._corner(box, *map(float, place.split(",")))
-        self.hand.drag([(middle(box)[0], box.y + 10), (x + box.width // 2, y + 10)])
+        self.devices.drag([(middle(box)[0], box.y + 10), (x + box.width // 2, y + 10)])
 
     def fill(self, assignment: str) -> None:
         target, value = assignment.split(" = ")
         box = self._widget(target).box
-        self.hand.click((box.right - 26, middle(box)[1]) if box.width > 130 else middle(box))
+        self.devices.click((box.right - 26, middle(box)[1]) if box.width > 130 else middle(box))
         self.observer.await_idle()
         self.desktop.key("ctrl+a")
         self.camera.hold(0.2)
-        self.hand.type(value)
+        self.devices.type(value)
         self.desktop.key("Tab")
 
     def slide(self, assignment: str) -> None:
         target, shares = assignment.split(" = ")
         box = self._widget(target).box
-        self.hand.drag([inside(box, float(share), 0.3) for share in shares.split()])
+        self.devices.drag([inside(box, float(share), 0.3) for share in shares.split()])
 
     def pick(self, assignment: str) -> None:
         target, entry = assignment.split(" = ")
         combo = self._widget(target)
-        self.hand.click(inside(combo.box, 0.85, 0.5))
+        self.devices.click(inside(combo.box, 0.85, 0.5))
         self._await_popups(1)
         item = self.desktop.wait(
             lambda: self.desktop.tree(combo, hidden=True, prune=()).find("menu item", entry), repr(entry), 10
         )
-        self.hand.click((self.hand.at[0] - 12, middle(item.box)[1]), straight=True)
+        self.devices.click((self.devices.at[0] - 12, middle(item.box)[1]), straight=True)
         self._await_popups(0)
 
     def tool(self, name: str) -> None:
         buttons = dict(self.observer.tool_buttons())
         if f"{name} Tool" not in buttons:
             raise ScriptError(f"The toolbox shows no {name} Tool, only {', '.join(buttons)}.")
-        self.hand.click(middle(buttons[f"{name} Tool"].box))
+        self.devices.click(middle(buttons[f"{name} Tool"].box))
 
     def menu(self, text: str) -> None:
         path = text.split(" > ")
         item = self.desktop.menu_item(path[0])
-        self.hand.click(self.hand.aim(item.box))
+        self.devices.click(self.devices.aim(item.box))
         for depth, caption in enumerate(path[1:], 1):
             self._await_popups(depth)
             named = {self.observer.caption(node): node for node in self.observer.items(item)}
@@ -155,9 +155,9 @@ class Player:
                 raise ScriptError(f"{caption!r} is missing or greyed out among {list(named)}.")
             item = named[caption]
             if depth > 1:  # sideways first, or the submenu closes
-                self.hand.move((item.box.x + 60, self.hand.at[1]), straight=True, slowness=0.7)
-            drift = min(abs(middle(item.box)[1] - self.hand.at[1]) // 5, 40)
-            self.hand.move((self.hand.at[0] + drift, middle(item.box)[1]), straight=True)
+                self.devices.move((item.box.x + 60, self.devices.at[1]), straight=True, slowness=0.7)
+            drift = min(abs(middle(item.box)[1] - self.devices.at[1]) // 5, 40)
+            self.devices.move((self.devices.at[0] + drift, middle(item.box)[1]), straight=True)
         self.camera.hold(0.5)
         self.camera.timeline.choose("-".join(path[:-1]), "-".join(path))
         self.desktop.click()
@@ -179,7 +179,7 @@ class Player:
         """`x,y` is in the picture; `NAME @ x,y` is in a widget, dialog or panel."""
         name, _, offset = target.rpartition(" @ ")
         if not (point := POINT.fullmatch(offset)):
-            return self.hand.aim(self._box(target))
+            return self.devices.aim(self._box(target))
         return inside(self._box(name) if name else self.observer.picture(), float(point[1]), float(point[2]))
 
     def _box(self, name: str) -> Box:

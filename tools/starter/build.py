@@ -11,17 +11,17 @@ from kg.concepts import Catalog
 from kg.pack import bundled_packs, read_pack
 from kg.runtime.progress import log
 from kg.settings import Settings
-from qa.evidence.features import Collector
+from qa.evidence.features import FeatureCollector
 from qa.generation.questions import QuestionMaker
 from qa.generation.synthetic_videos import as_recognised, staged
 from qa.generation.wording import as_typed
-from qa.index.cache import prepare_pool
-from qa.index.concepts import Pool
+from qa.index.cache import prepare_index
+from qa.index.concepts import ConceptIndex
 from qa.library import Example, Library
 from qa.models.selection import STARTER
 from qa.query import Query
 from qa.training import generate_examples
-from qa.training.evidence import Lesson, read_lessons, train_starter
+from qa.training.evidence import TrainingExample, prepare_examples, train_starter
 from tools.starter.corpus import Tutorial, imagined_packs, read_tutorials
 from tutorials.store import with_vectors
 from tutorials.video import Video
@@ -54,7 +54,7 @@ def small_pack(catalog: Catalog, tutorials: list[Tutorial], random: Random) -> C
     return Catalog(catalog.app, (replace(catalog[name], **bare) for name in names))  # type: ignore[arg-type]
 
 
-def lessons_for(catalog: Catalog, random: Random) -> list[Lesson]:
+def lessons_for(catalog: Catalog, random: Random) -> list[TrainingExample]:
     """Each question is asked three times: with the screen, with little or none of it, and against a small pack."""
     tutorials = read_tutorials(catalog)
     videos = with_vectors(
@@ -67,7 +67,9 @@ def lessons_for(catalog: Catalog, random: Random) -> list[Lesson]:
     for tutorial, video in pairs:
         examples += written_examples(tutorial, video, random)
         examples += written_examples(tutorial, as_recognised(video, random, random.choice([0.3, 1, 1])), random, True)
-    lessons = read_lessons(Collector(prepare_pool(catalog, Settings.from_environment().home)), examples)
+    prepared_examples = prepare_examples(
+        FeatureCollector(prepare_index(catalog, Settings.from_environment().home)), examples
+    )
     for start in range(0, len(pairs), TUTORIALS_FOR_A_SMALL_PACK):
         few = pairs[start : start + TUTORIALS_FOR_A_SMALL_PACK]
         small = small_pack(catalog, [tutorial for tutorial, _ in few], random)
@@ -75,8 +77,8 @@ def lessons_for(catalog: Catalog, random: Random) -> list[Lesson]:
         examples = QuestionMaker(small, random).about(seen, GENERATED_FOR_EACH_TUTORIAL)
         for (tutorial, _), video in zip(few, seen, strict=True):
             examples += written_examples(tutorial, video, random, one_wording=True)
-        lessons += read_lessons(Collector(Pool(small)), examples)
-    return lessons
+        prepared_examples += prepare_examples(FeatureCollector(ConceptIndex(small)), examples)
+    return prepared_examples
 
 
 @click.command()
@@ -87,9 +89,9 @@ def main(seed: int, output: Path) -> None:
     log.setLevel(logging.INFO)
     random = Random(seed)
     catalogs = [read_pack(folder).catalog for folder in (*bundled_packs(), *imagined_packs())]
-    lessons = [lesson for catalog in catalogs for lesson in lessons_for(catalog, random)]
-    log.info("Training on %d questions", len(lessons))
-    train_starter(lessons, seed).save(output)
+    prepared_examples = [prepared for catalog in catalogs for prepared in lessons_for(catalog, random)]
+    log.info("Training on %d questions", len(prepared_examples))
+    train_starter(prepared_examples, seed).save(output)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ OWNED = ("menu", "option")  # told apart only among those of one owner
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Occurrence:
     video: str
     t: float
     box: Box | None = None  # None: it was heard
@@ -38,7 +38,7 @@ class Entry:
     spellings: Counter[str] = field(default_factory=Counter)
     shortcut: "Counter[Entry]" = field(default_factory=Counter)
     opened_by: "Counter[Entry]" = field(default_factory=Counter)
-    evidence: list[Evidence] = field(default_factory=list)
+    occurrences: list[Occurrence] = field(default_factory=list)
 
     @property
     def caption(self) -> str:
@@ -97,7 +97,7 @@ class Draft:
         return sorted((each for each in owners if self.find("option", caption, each)), key=lambda e: bool(e.known))
 
     def note(
-        self, kind: str, caption: str, evidence: Evidence, owner: Entry | None = None, apart: tuple[str, ...] = ()
+        self, kind: str, caption: str, occurrence: Occurrence, owner: Entry | None = None, apart: tuple[str, ...] = ()
     ) -> Entry:
         entry = self.find(kind, caption, owner, apart)
         if entry is None:
@@ -106,13 +106,13 @@ class Draft:
             self.new.append(entry)
         if not entry.known:
             # The screen spells better than subtitles do.
-            entry.spellings[caption] += 100 if evidence.box else 1
-        entry.evidence.append(evidence)
+            entry.spellings[caption] += 100 if occurrence.box else 1
+        entry.occurrences.append(occurrence)
         return entry
 
-    def note_keys(self, modifiers: list[str], key: str, evidence: Evidence) -> Entry:
+    def note_keys(self, modifiers: list[str], key: str, occurrence: Occurrence) -> Entry:
         names = [*dict.fromkeys(MODIFIERS[each.casefold()] for each in modifiers), key.title()]
-        return self.note("shortcut" if modifiers else "key", "+".join(names), evidence)
+        return self.note("shortcut" if modifiers else "key", "+".join(names), occurrence)
 
     def _file(self, entry: Entry, owner: Entry | None, key: str) -> None:
         self._siblings[_family(entry.type), owner][key] = entry

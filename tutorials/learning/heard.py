@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kg.text.terms import SYMBOLS
-from tutorials.learning.draft import WINDOWS, Draft, Entry, Evidence
+from tutorials.learning.draft import WINDOWS, Draft, Entry, Occurrence
 from tutorials.linking.mentions import MEMORY
 from tutorials.video import Sentence
 
@@ -46,23 +46,23 @@ def draft_heard(draft: Draft, video: str, sentences: Sequence[Sentence]) -> None
     window, named_at = None, 0
     for index, sentence in enumerate(sentences):
         window = window if index - named_at < MEMORY else None
-        evidence = Evidence(video, round((sentence.begin + sentence.end) / 2, 1), said=sentence.text)
-        named = list(_paths(draft, sentence.text, evidence))
+        occurrence = Occurrence(video, round((sentence.begin + sentence.end) / 2, 1), said=sentence.text)
+        named = list(_paths(draft, sentence.text, occurrence))
         phrases = [(_name(match[1]), match[2].lower()) for match in _NAMED.finditer(sentence.text)]
         for caption, word in phrases:
             if caption and word in KINDS and word != "menu":
-                named.append(draft.note(KINDS[word], caption, evidence))
+                named.append(draft.note(KINDS[word], caption, occurrence))
                 if named[-1].type in WINDOWS:
                     window, named_at = named[-1], index
         for caption, word in phrases:
             if caption and word in PARTS:
                 owners = draft.owners_of(caption)
-                owner = _likeliest([each for each in owners if each.type in WINDOWS], evidence) or window
+                owner = _likeliest([each for each in owners if each.type in WINDOWS], occurrence) or window
                 # With no owner to go by, any option of that name may be the one that is meant.
                 if owner or not any(each.known for each in owners):
-                    option = draft.note("option", caption, evidence, owner)
+                    option = draft.note("option", caption, occurrence, owner)
                     option.part = option.part or PARTS[word]
-        keys = list(dict.fromkeys(_keys(draft, sentence.text, evidence)))
+        keys = list(dict.fromkeys(_keys(draft, sentence.text, occurrence)))
         # With more of either in one sentence, which goes with which would be a guess.
         if len(keys) == len(set(named)) == 1 and not named[0].shortcut and not named[0].known:
             named[0].shortcut[keys[0]] += 1
@@ -75,17 +75,17 @@ def _name(phrase: str) -> str:
     return " ".join(word if word in SMALL_WORDS else word[0].upper() + word[1:] for word in words)
 
 
-def _likeliest(windows: list[Entry], heard: Evidence) -> Entry | None:
+def _likeliest(windows: list[Entry], heard: Occurrence) -> Entry | None:
     """One that was on screen as the words were heard, or else the first."""
     shown = [
         each
         for each in windows
-        if any(seen.video == heard.video and abs(seen.t - heard.t) <= seen.seconds / 2 + 2 for seen in each.evidence)
+        if any(seen.video == heard.video and abs(seen.t - heard.t) <= seen.seconds / 2 + 2 for seen in each.occurrences)
     ]
     return next(iter(shown or windows), None)
 
 
-def _paths(draft: Draft, text: str, evidence: Evidence) -> Iterator[Entry]:
+def _paths(draft: Draft, text: str, occurrence: Occurrence) -> Iterator[Entry]:
     """The last item of each path through the menus."""
     paths = [re.split(r"\s*(?:>|→|->)\s*", match[0]) for match in _ARROWS.finditer(text)]
     # A sentence's first word has a capital whatever it is.
@@ -101,12 +101,12 @@ def _paths(draft: Draft, text: str, evidence: Evidence) -> Iterator[Entry]:
     for path in paths:
         entry = None
         for caption in path:
-            entry = draft.note("menu", caption, evidence, entry)
+            entry = draft.note("menu", caption, occurrence, entry)
         if entry:
             yield entry
 
 
-def _keys(draft: Draft, text: str, evidence: Evidence) -> Iterator[Entry]:
+def _keys(draft: Draft, text: str, occurrence: Occurrence) -> Iterator[Entry]:
     for match in _CHORD.finditer(text):
         # "shift a little", "the option I want", "hold Shift and I'll drag"
         if match[2] in ("a", "i", "I", "one") and match[0][-len(match[2]) - 1] == " ":
@@ -114,6 +114,6 @@ def _keys(draft: Draft, text: str, evidence: Evidence) -> Iterator[Entry]:
             if not ends:
                 continue
         modifiers = re.findall(_MODIFIER, match[1], re.IGNORECASE)
-        yield draft.note_keys(modifiers, SPOKEN_KEYS.get(match[2].lower(), match[2]), evidence)
+        yield draft.note_keys(modifiers, SPOKEN_KEYS.get(match[2].lower(), match[2]), occurrence)
     for match in _LONE_KEY.finditer(text):
-        yield draft.note_keys([], match[1], evidence)
+        yield draft.note_keys([], match[1], occurrence)

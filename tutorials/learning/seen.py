@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from tutorials.learning.draft import MODIFIERS, WINDOWS, Draft, Entry, Evidence
+from tutorials.learning.draft import MODIFIERS, WINDOWS, Draft, Entry, Occurrence
 from vision.boxes import Box
 from vision.cues import Cue, Sighting, Word
 
@@ -43,14 +43,14 @@ def draft_seen(draft: Draft, video: str, menus: Sequence[Sighting], cues: Sequen
             continue
         if cue.end - cue.begin < MIN_WINDOW_SECONDS:
             continue
-        evidence = Evidence(video, round((cue.begin + cue.end) / 2, 1), cue.box, seconds=cue.end - cue.begin)
-        entry = draft.known[cue.name] if cue.name else draft.note(cue.type, title, evidence)
-        entry.evidence += [evidence] if cue.name else []
+        occurrence = Occurrence(video, round((cue.begin + cue.end) / 2, 1), cue.box, seconds=cue.end - cue.begin)
+        entry = draft.known[cue.name] if cue.name else draft.note(cue.type, title, occurrence)
+        entry.occurrences += [occurrence] if cue.name else []
         if not entry.known:
             entry.opened_by.update(_opener(title, [each for each in closed if -1 < cue.begin - each.t < OPENS_WITHIN]))
         if cue.type in WINDOWS:
             tools = (each for each in cues if each.type == "tool" and each.begin < cue.end and cue.begin < each.end)
-            _options(draft, entry, cue, evidence, [draft.known[each.name] for each in tools if each.name])
+            _options(draft, entry, cue, occurrence, [draft.known[each.name] for each in tools if each.name])
 
 
 def _opener(title: str, closed: list[_Closed]) -> list[Entry]:
@@ -62,7 +62,7 @@ def _opener(title: str, closed: list[_Closed]) -> list[Entry]:
     return [menu.chosen for menu in closed if menu.chosen][-1:]
 
 
-def _options(draft: Draft, owner: Entry, cue: Cue, evidence: Evidence, tools: list[Entry]) -> None:
+def _options(draft: Draft, owner: Entry, cue: Cue, occurrence: Occurrence, tools: list[Entry]) -> None:
     """A window may show the settings of the `tools` in use, which are not its own."""
     captions, buttons = {}, set[Word]()
     for number, line in enumerate(_lines(cue.words)):
@@ -76,7 +76,7 @@ def _options(draft: Draft, owner: Entry, cue: Cue, evidence: Evidence, tools: li
         placed = any(word.box.inside(box) > 0.5 for box in cue.options.values())
         of_tool = any(draft.find("option", caption, tool) or draft.find("tool", caption) is tool for tool in tools)
         if caption and not placed and not of_tool and caption != _caption(cue.title):
-            place = replace(evidence, box=_line(word.box, cue.box))
+            place = replace(occurrence, box=_line(word.box, cue.box))
             entry = draft.note("option", caption, place, owner, tuple(captions.values()))
             entry.part = entry.part or ("Button" if word in buttons else "")
 
@@ -90,14 +90,14 @@ def _menus(draft: Draft, video: str, menus: Sequence[Sighting], cues: Sequence[C
         named = [draft.known[cue.name] for cue in same if cue.name and cue.box and cue.box.iou(menu.box) > 0.7]
         if not title and not named:
             continue
-        evidence = Evidence(video, round((menu.begin + menu.end) / 2, 1), menu.box, seconds=menu.end - menu.begin)
+        occurrence = Occurrence(video, round((menu.begin + menu.end) / 2, 1), menu.box, seconds=menu.end - menu.begin)
         above = [rows[title] for other, rows in read if other.end > menu.begin and title in rows]
-        parent = (above + named)[-1] if above or named else draft.note("menu", title, evidence)
+        parent = (above + named)[-1] if above or named else draft.note("menu", title, occurrence)
         rows = {}
         lines = [(_caption(text), word, keys) for text, word, keys in _rows(menu.words)]
         for caption, word, keys in lines:
             if caption:
-                place = replace(evidence, box=_line(word.box, menu.box))
+                place = replace(occurrence, box=_line(word.box, menu.box))
                 item = rows[caption] = draft.note("menu", caption, place, parent, tuple(each[0] for each in lines))
                 if word == menu.highlighted and not item.known:
                     item.spellings[caption] -= 1  # the pointer may hide a letter

@@ -9,7 +9,7 @@ from vision.boxes import Box
 from vision.cues import SURE, TOOLBOX, Cue, Sighting, Word
 from vision.recognition.examples import Examples
 from vision.recognition.intervals import overlay, smooth
-from vision.recognition.vocabulary import Evidence, Vocabulary, fold
+from vision.recognition.vocabulary import CaptionMatch, Vocabulary, fold
 
 Scores = dict[str, float]
 
@@ -59,7 +59,7 @@ class Recogniser:
     def _has_items(self, name: str) -> bool:
         return any(child.type == "menu" for child in self._catalog.children(name))
 
-    def _cue(self, sighting: Sighting, scores: Scores, evidence: Mapping[str, Evidence], least: float) -> Cue:
+    def _cue(self, sighting: Sighting, scores: Scores, evidence: Mapping[str, CaptionMatch], least: float) -> Cue:
         name = max(scores, key=scores.__getitem__, default=None)
         box = sighting.box
         words = tuple(word for word in sighting.words if word.box.inside(box) > 0.3)
@@ -85,7 +85,7 @@ class Recogniser:
         scores = {name: s - OTHER_KIND * (self._catalog[name].type != sighting.kind) for name, s in scores.items()}
         return self._cue(sighting, self._specialised(scores, evidence), evidence, LEAST_SCORE)
 
-    def _specialised(self, scores: Scores, evidence: Mapping[str, Evidence]) -> Scores:
+    def _specialised(self, scores: Scores, evidence: Mapping[str, CaptionMatch]) -> Scores:
         """A page of a dialog or panel is a kind of it, and wins if its own options show."""
         best = max(scores, key=scores.__getitem__, default=None)
         if best is None:
@@ -95,7 +95,7 @@ class Recogniser:
         page = max(kinds, key=lambda name: evidence[name].weight, default=None)
         return {page: scores[best]} if page and evidence[page].lines >= shared + 2 else scores
 
-    def _dialog_scores(self, sighting: Sighting, top: Sequence[Word], evidence: Mapping[str, Evidence]) -> Scores:
+    def _dialog_scores(self, sighting: Sighting, top: Sequence[Word], evidence: Mapping[str, CaptionMatch]) -> Scores:
         """The title decides. Options choose among dialogs that share it, but never outweigh another title."""
         scores = self._windows.titled(sighting.title)
         if not scores:
@@ -137,7 +137,7 @@ class Recogniser:
                     scores[name] = max(scores.get(name, 0), 0.7 + 0.3 * shared)
         return scores
 
-    def _panel_scores(self, sighting: Sighting, top: Sequence[Word], evidence: Mapping[str, Evidence]) -> Scores:
+    def _panel_scores(self, sighting: Sighting, top: Sequence[Word], evidence: Mapping[str, CaptionMatch]) -> Scores:
         """Tabs may show no name and panels no words, so the tab's name, the captions and the looks all add up."""
         scores = dict(self._windows.titled(sighting.title) or self._windows.shortened_to(sighting.title))
         in_strip = [(text, found) for word in top for text, found in self._windows.titles_in(word.text)]

@@ -74,7 +74,7 @@ class Phrases:
 
 
 @dataclass
-class Evidence:
+class CaptionMatch:
     """What some words say for one concept."""
 
     weight: float = 0.0
@@ -122,9 +122,9 @@ class Vocabulary:
         """The panels whose name begins like this: a tab may have room for one word only."""
         return self._first_words.best(_title_readings(title))
 
-    def evidence(self, words: Iterable[Word]) -> dict[str, Evidence]:
+    def evidence(self, words: Iterable[Word]) -> dict[str, CaptionMatch]:
         """Each caption counts once, and for less the more concepts have it."""
-        found: dict[str, Evidence] = defaultdict(Evidence)
+        found: dict[str, CaptionMatch] = defaultdict(CaptionMatch)
         for word in words:
             options = self._options(word.text)
             owners = {owner for option in options for owner in self._owners[option]}

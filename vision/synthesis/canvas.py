@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from vision.boxes import Box
-from vision.synthesis.looks import Looks, Region
+from vision.synthesis.assets import Assets, Region
 
 Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
@@ -58,7 +58,7 @@ class Style:
     row: int  # the height of a row of controls
 
     @classmethod
-    def random(cls, looks: Looks, rng: random.Random, scale: int = 1) -> "Style":
+    def random(cls, assets: Assets, rng: random.Random, scale: int = 1) -> "Style":
         paper = grey(rng.choice([83, 83, 50, 69, 184, 214, 236, 240, 250, rng.randint(28, 90), rng.randint(110, 255)]))
         if rng.random() < 0.2:
             paper = mix(paper, any_colour(rng), rng.uniform(0.03, 0.25))
@@ -70,7 +70,7 @@ class Style:
             well=shade(paper, -rng.randint(5, 32)) if dark else mix(paper, WHITE, rng.uniform(0.5, 1)),
             edge=shade(paper, rng.choice([-30, -20, 20, 35]) if dark else -rng.randint(25, 80)),
             accent=rng.choice([*ACCENTS, any_colour(rng)]),
-            font=rng.choice(looks.fonts) if looks.fonts else None,
+            font=rng.choice(assets.fonts) if assets.fonts else None,
             size=size,
             radius=rng.choice([0, 0, 2, 3, 5]),
             scale=scale,
@@ -154,7 +154,7 @@ def glyph(seed: int, size: int) -> Image.Image:
     return mask.resize((size, size), Image.Resampling.BOX)
 
 
-class Pen:
+class Canvas:
     """Draws on a new layer. Its coordinates are points, which a 2x style doubles."""
 
     def __init__(self, width: int, height: int, style: Style, rng: random.Random, phrases: Sequence[str]) -> None:
@@ -165,7 +165,7 @@ class Pen:
         self._draw = ImageDraw.Draw(self.layer.image)
 
     def another(self, width: int, height: int) -> "Pen":
-        return Pen(width, height, self.style, self.rng, self.phrases)
+        return Canvas(width, height, self.style, self.rng, self.phrases)
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability

@@ -7,17 +7,17 @@ from functools import lru_cache
 from PIL import Image, ImageDraw, ImageOps
 
 from vision.boxes import Box
-from vision.synthesis.canvas import Pen, any_colour, ink_on, mix, shade
-from vision.synthesis.looks import Looks, Picture
+from vision.synthesis.assets import Assets, Picture
+from vision.synthesis.canvas import Canvas, any_colour, ink_on, mix, shade
 
 _photo = lru_cache(maxsize=32)(Picture.open)
 
 
-def artwork(looks: Looks, rng: random.Random) -> Image.Image:
+def artwork(assets: Assets, rng: random.Random) -> Image.Image:
     """Something that a person might be editing."""
     kind = rng.random()
-    if kind < 0.55 and looks.pictures["photo"]:
-        photo = _photo(rng.choice(looks.pictures["photo"]))
+    if kind < 0.55 and assets.pictures["photo"]:
+        photo = _photo(rng.choice(assets.pictures["photo"]))
         x, y = rng.randint(0, photo.width // 2), rng.randint(0, photo.height // 2)
         right, bottom = (rng.randint(min(at + 40, side), side) for at, side in zip((x, y), photo.size, strict=True))
         photo = photo.crop((x, y, right, bottom))
@@ -37,122 +37,124 @@ def artwork(looks: Looks, rng: random.Random) -> Image.Image:
     return ImageOps.mirror(image) if rng.random() < 0.5 else image
 
 
-def button(pen: Pen, box: Box, text: str, default: bool = False) -> None:
-    style = pen.style
+def button(canvas: Canvas, box: Box, text: str, default: bool = False) -> None:
+    style = canvas.style
     pill = style.radius == 2  # an outline with round ends
     fill = None if pill else style.accent if default and style.radius > 2 else shade(style.paper, 14)
-    pen.rectangle(box, fill, mix(pen.ink, style.paper, 0.3) if pill else style.edge, 20 if pill else style.radius)
-    pen.text(text, box, ink_on(fill or style.paper), 0.5)
+    canvas.rectangle(box, fill, mix(canvas.ink, style.paper, 0.3) if pill else style.edge, 20 if pill else style.radius)
+    canvas.text(text, box, ink_on(fill or style.paper), 0.5)
 
 
-def entry(pen: Pen, box: Box, text: str, arrow: bool = False) -> None:
-    pen.rectangle(box, pen.style.well, pen.style.edge, pen.style.radius)
-    pen.text(text, Box(box.x + 5, box.y, box.width - 10, box.height))
+def entry(canvas: Canvas, box: Box, text: str, arrow: bool = False) -> None:
+    canvas.rectangle(box, canvas.style.well, canvas.style.edge, canvas.style.radius)
+    canvas.text(text, Box(box.x + 5, box.y, box.width - 10, box.height))
     if arrow:
         x, y = box.right - 10, box.centre[1]
-        pen.line([(x - 4, y - 2), (x, y + 2), (x + 4, y - 2)], pen.ink)
+        canvas.line([(x - 4, y - 2), (x, y + 2), (x + 4, y - 2)], canvas.ink)
 
 
-def _control(pen: Pen, box: Box, kind: str, indent: int) -> None:
-    rng, style = pen.rng, pen.style
+def _control(canvas: Canvas, box: Box, kind: str, indent: int) -> None:
+    rng, style = canvas.rng, canvas.style
     x, y, width, height = box
     middle = y + height // 2
     if kind in ("check", "radio"):
         mark = Box(x + rng.choice([0, indent]), middle - 6, 13, 13)
-        pen.rectangle(mark, rng.choice([style.well, style.accent, pen.ink]), style.edge, 7 if kind == "radio" else 1)
-        pen.text(pen.phrase(), Box.between(mark.right + 6, y, box.right, box.bottom))
+        canvas.rectangle(
+            mark, rng.choice([style.well, style.accent, canvas.ink]), style.edge, 7 if kind == "radio" else 1
+        )
+        canvas.text(canvas.phrase(), Box.between(mark.right + 6, y, box.right, box.bottom))
     elif kind == "text":
-        pen.text(pen.phrase(5), box)
+        canvas.text(canvas.phrase(5), box)
     elif kind == "rule":
-        pen.line([(x, middle), (box.right, middle)], style.edge)
+        canvas.line([(x, middle), (box.right, middle)], style.edge)
     elif kind == "icons":
         for left in range(x, box.right - 20, 26)[: rng.randint(2, 9)]:
-            pen.icon(Box(left, middle - 8, 16, 16))
+            canvas.icon(Box(left, middle - 8, 16, 16))
     elif kind == "slider":
-        pen.text(pen.phrase(2) + ":", Box(x, y, indent, height))
+        canvas.text(canvas.phrase(2) + ":", Box(x, y, indent, height))
         track = Box.between(x + indent + 6, middle - 1, box.right - 56, middle + rng.choice([1, 2, 4]))
-        pen.rectangle(track, rng.choice([mix(pen.ink, style.paper, 0.5), style.accent]))
-        pen.rectangle(Box(track.x + rng.randint(0, track.width), middle - 5, 10, 10), pen.ink, None, 5)
-        entry(pen, Box(box.right - 46, y, 46, height), str(rng.randrange(200)))
+        canvas.rectangle(track, rng.choice([mix(canvas.ink, style.paper, 0.5), style.accent]))
+        canvas.rectangle(Box(track.x + rng.randint(0, track.width), middle - 5, 10, 10), canvas.ink, None, 5)
+        entry(canvas, Box(box.right - 46, y, 46, height), str(rng.randrange(200)))
     else:
-        pen.text(pen.phrase(2) + ":", Box(x, y, indent, height), align=style.size % 2)
+        canvas.text(canvas.phrase(2) + ":", Box(x, y, indent, height), align=style.size % 2)
         room = width - indent - 6
-        text = pen.phrase(2) if kind == "choice" else str(rng.randrange(3000))
-        entry(pen, Box(x + indent + 6, y, rng.choice([room, min(room, 70)]), height), text, kind == "choice")
+        text = canvas.phrase(2) if kind == "choice" else str(rng.randrange(3000))
+        entry(canvas, Box(x + indent + 6, y, rng.choice([room, min(room, 70)]), height), text, kind == "choice")
 
 
-def form(pen: Pen, box: Box) -> None:
-    kinds = pen.rng.choices(["check", "radio", "text", "rule", "icons", "slider", "entry", "entry", "choice"], k=4)
-    indent, row = int(box.width * pen.rng.uniform(0.2, 0.42)), pen.style.row
-    if box.height > 3 * row and pen.chance(0.25):
-        pen.rectangle(box, None, pen.style.edge, pen.style.radius)
+def form(canvas: Canvas, box: Box) -> None:
+    kinds = canvas.rng.choices(["check", "radio", "text", "rule", "icons", "slider", "entry", "entry", "choice"], k=4)
+    indent, row = int(box.width * canvas.rng.uniform(0.2, 0.42)), canvas.style.row
+    if box.height > 3 * row and canvas.chance(0.25):
+        canvas.rectangle(box, None, canvas.style.edge, canvas.style.radius)
         box = box.grow(-8)
-    for y in range(box.y, box.bottom - row + 6, row + pen.rng.choice([0, 2, 8])):
-        _control(pen, Box(box.x, y, box.width, row - 6), pen.rng.choice(kinds), indent)
+    for y in range(box.y, box.bottom - row + 6, row + canvas.rng.choice([0, 2, 8])):
+        _control(canvas, Box(box.x, y, box.width, row - 6), canvas.rng.choice(kinds), indent)
 
 
-def listing(pen: Pen, box: Box, looks: Looks) -> None:
-    rng, style = pen.rng, pen.style
-    pen.rectangle(box, rng.choice([style.well, style.paper]), rng.choice([style.edge, None]))
+def listing(canvas: Canvas, box: Box, assets: Assets) -> None:
+    rng, style = canvas.rng, canvas.style
+    canvas.rectangle(box, rng.choice([style.well, style.paper]), rng.choice([style.edge, None]))
     row = rng.choice([style.size + 7, style.row, 38])
-    thumbnail = artwork(looks, rng).resize((32, 32)) if pen.chance(0.4) else None
+    thumbnail = artwork(assets, rng).resize((32, 32)) if canvas.chance(0.4) else None
     rows = range(box.y + 1, box.bottom - row, row)[: rng.choice([1, 3, 6, 40, 40])]
-    selected, icons, ruled = rng.randint(0, len(rows)), pen.chance(0.6), pen.chance(0.4)
+    selected, icons, ruled = rng.randint(0, len(rows)), canvas.chance(0.6), canvas.chance(0.4)
     for number, y in enumerate(rows):
         if number == selected:
-            pen.rectangle(Box(box.x + 1, y, box.width - 2, row), rng.choice([style.accent, shade(style.paper, 24)]))
+            canvas.rectangle(Box(box.x + 1, y, box.width - 2, row), rng.choice([style.accent, shade(style.paper, 24)]))
         if ruled:
-            pen.line([(box.x, y + row), (box.right - 1, y + row)], style.edge)
+            canvas.line([(box.x, y + row), (box.right - 1, y + row)], style.edge)
         if icons:
-            pen.icon(Box(box.x + 6, y + row // 2 - 7, 14, 14))
+            canvas.icon(Box(box.x + 6, y + row // 2 - 7, 14, 14))
         x = box.x + 8 + 22 * icons
         if thumbnail:
-            pen.picture(thumbnail, Box(x, y + 2, row, row - 4))
+            canvas.picture(thumbnail, Box(x, y + 2, row, row - 4))
             x += row + 6
         for left in range(x, box.right - 40, 230):
-            pen.text(pen.phrase(), Box.between(left, y, min(left + 220, box.right - 4), y + row))
+            canvas.text(canvas.phrase(), Box.between(left, y, min(left + 220, box.right - 4), y + row))
 
 
-def _grid(pen: Pen, box: Box) -> None:
-    cell, icons = pen.rng.choice([(16, False), (24, False), (30, True), (48, True), (70, False)])
-    for y in range(box.y, box.bottom - cell, cell)[: pen.rng.randint(2, 9)]:
+def _grid(canvas: Canvas, box: Box) -> None:
+    cell, icons = canvas.rng.choice([(16, False), (24, False), (30, True), (48, True), (70, False)])
+    for y in range(box.y, box.bottom - cell, cell)[: canvas.rng.randint(2, 9)]:
         for x in range(box.x, box.right - cell, cell):
             if icons:
-                pen.icon(Box(x, y, cell, cell).grow(-cell / 5))
+                canvas.icon(Box(x, y, cell, cell).grow(-cell / 5))
             else:
-                pen.rectangle(Box(x, y, cell - 2, cell - 2), any_colour(pen.rng))
+                canvas.rectangle(Box(x, y, cell - 2, cell - 2), any_colour(canvas.rng))
 
 
-def _spectrum(pen: Pen, box: Box) -> None:
+def _spectrum(canvas: Canvas, box: Box) -> None:
     hues = bytes(int(255 * c) for step in range(24) for c in colorsys.hsv_to_rgb(step / 24, 1, 1))
-    field = Image.frombytes("RGB", (2, 2), bytes([255] * 3 + [*any_colour(pen.rng)] + [0] * 6))
-    pen.picture(field, Box.between(box.x, box.y, box.right - 28, box.bottom))
-    pen.picture(Image.frombytes("RGB", (1, 24), hues), Box(box.right - 18, box.y, 18, box.height))
+    field = Image.frombytes("RGB", (2, 2), bytes([255] * 3 + [*any_colour(canvas.rng)] + [0] * 6))
+    canvas.picture(field, Box.between(box.x, box.y, box.right - 28, box.bottom))
+    canvas.picture(Image.frombytes("RGB", (1, 24), hues), Box(box.right - 18, box.y, 18, box.height))
 
 
-def _chart(pen: Pen, box: Box) -> None:
-    pen.rectangle(box, pen.style.well, pen.style.edge)
-    level = pen.rng.random()
+def _chart(canvas: Canvas, box: Box) -> None:
+    canvas.rectangle(box, canvas.style.well, canvas.style.edge)
+    level = canvas.rng.random()
     for x in range(box.x + 1, box.right - 3, 3):
-        level = min(1, max(0, level + pen.rng.gauss(0, 0.06)))
-        pen.rectangle(Box.between(x, box.bottom - level * box.height, x + 3, box.bottom), pen.ink)
+        level = min(1, max(0, level + canvas.rng.gauss(0, 0.06)))
+        canvas.rectangle(Box.between(x, box.bottom - level * box.height, x + 3, box.bottom), canvas.ink)
 
 
-def fill(pen: Pen, box: Box, looks: Looks, forms: float) -> None:
+def fill(canvas: Canvas, box: Box, assets: Assets, forms: float) -> None:
     """Split the box into a few blocks of content; `forms` is the share of them that are forms."""
     x, y, width, height = box
-    cut = pen.rng.uniform(0.3, 0.65)
-    if width > 430 and pen.chance(0.8):
-        fill(pen, Box(x, y, int(width * cut) - 12, height), looks, forms)
-        fill(pen, Box.between(x + width * cut, y, box.right, box.bottom), looks, forms)
-    elif height > 190 and pen.chance(0.55):
-        fill(pen, Box(x, y, width, int(height * cut) - 8), looks, forms)
-        fill(pen, Box.between(x, y + height * cut, box.right, box.bottom), looks, forms)
-    elif height < 70 or width < 70 or pen.chance(forms):
-        form(pen, box)
-    elif pen.chance(0.5):
-        listing(pen, box, looks)
-    elif pen.chance(0.35):
-        pen.picture(artwork(looks, pen.rng), box)
+    cut = canvas.rng.uniform(0.3, 0.65)
+    if width > 430 and canvas.chance(0.8):
+        fill(canvas, Box(x, y, int(width * cut) - 12, height), assets, forms)
+        fill(canvas, Box.between(x + width * cut, y, box.right, box.bottom), assets, forms)
+    elif height > 190 and canvas.chance(0.55):
+        fill(canvas, Box(x, y, width, int(height * cut) - 8), assets, forms)
+        fill(canvas, Box.between(x, y + height * cut, box.right, box.bottom), assets, forms)
+    elif height < 70 or width < 70 or canvas.chance(forms):
+        form(canvas, box)
+    elif canvas.chance(0.5):
+        listing(canvas, box, assets)
+    elif canvas.chance(0.35):
+        canvas.picture(artwork(assets, canvas.rng), box)
     else:
-        pen.rng.choice([_grid, _grid, _spectrum, _chart])(pen, box)
+        canvas.rng.choice([_grid, _grid, _spectrum, _chart])(canvas, box)

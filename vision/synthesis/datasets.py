@@ -18,8 +18,8 @@ from vision.annotation import annotate
 from vision.boxes import Box
 from vision.detection import CLASSES, FRAME
 from vision.frames import frame_at
+from vision.synthesis.assets import Region
 from vision.synthesis.canvas import Layer
-from vision.synthesis.looks import Region
 from vision.synthesis.scenes import PastedScenes, fitted
 from vision.truth import Recording
 

@@ -5,9 +5,9 @@ from PIL import Image
 from vision.boxes import Box
 from vision.detection import FRAME, PADDING
 from vision.synthesis import popups
-from vision.synthesis.canvas import Layer, Pen, Style, any_colour, grey
+from vision.synthesis.assets import Picture, Region
+from vision.synthesis.canvas import Canvas, Layer, Style, any_colour, grey
 from vision.synthesis.controls import artwork
-from vision.synthesis.looks import Picture, Region
 from vision.synthesis.scenes import SCREENS, PastedScenes, compressed, fitted
 from vision.synthesis.workspace import Workspace
 
@@ -17,24 +17,24 @@ class VariedScenes(PastedScenes):
 
     def _compose(self) -> Layer:
         rng = self.rng
-        real = bool(self.looks.pictures["scene"]) and rng.random() < 0.45
+        real = bool(self.assets.pictures["scene"]) and rng.random() < 0.45
         scale = 2 if not real and rng.random() < 0.1 else 1
         size = rng.choice(SCREENS[:5] if scale == 2 else [*SCREENS, (2560, 1440)] if rng.random() < 0.4 else SCREENS)
-        pen = Pen(*size, Style.random(self.looks, rng, scale), rng, self.phrases)
-        screen = self._screenshot(pen) if real else self._drawn(pen)
-        self._paint_canvas(screen, pen)
+        canvas = Canvas(*size, Style.random(self.assets, rng, scale), rng, self.phrases)
+        screen = self._screenshot(canvas) if real else self._drawn(canvas)
+        self._paint_canvas(screen, canvas)
         if rng.random() < 0.12:
-            screen = self._on_desktop(screen, pen)
+            screen = self._on_desktop(screen, canvas)
         if rng.random() < 0.1:
-            self._floating_panel(screen, pen)
+            self._floating_panel(screen, canvas)
         for _ in range(rng.choices([0, 1, 2], [3, 6, 1.3])[0]):
-            self._dialog(screen, pen, real)
+            self._dialog(screen, canvas, real)
         if rng.random() < 0.36:
-            self._menus(screen, pen, real)
+            self._menus(screen, canvas, real)
         if rng.random() < 0.3:
             near = rng.choice([screen.box, *(region.box for region in screen.regions)])
-            captured = real and self.looks.pictures["tooltip"] and pen.chance(0.6)
-            note = Layer(self._picture("tooltip").open()) if captured else popups.note(pen)
+            captured = real and self.assets.pictures["tooltip"] and canvas.chance(0.6)
+            note = Layer(self._picture("tooltip").open()) if captured else popups.note(canvas)
             self._drop(screen, note, (near.x + rng.randint(0, 40), near.y + rng.randint(20, 60)))
         self._pointer(screen)
         if rng.random() < 0.15 and real:
@@ -46,40 +46,40 @@ class VariedScenes(PastedScenes):
         return fitted(self._zoomed(screen) if view < 0.42 else screen)
 
     def _picture(self, role: str) -> Picture:
-        return self.rng.choice(self.looks.pictures[role])
+        return self.rng.choice(self.assets.pictures[role])
 
-    def _screenshot(self, pen: Pen) -> Layer:
+    def _screenshot(self, canvas: Canvas) -> Layer:
         picture = self._picture("scene")
         screen = Layer(picture.open(), list(picture.regions))
-        if (window := picture.box("window")) and pen.chance(0.5):
-            return self._opaque(popups.framed(pen, screen.cropped(window), None))
+        if (window := picture.box("window")) and canvas.chance(0.5):
+            return self._opaque(popups.framed(canvas, screen.cropped(window), None))
         return screen
 
-    def _drawn(self, pen: Pen) -> Layer:
-        if self.looks.pictures["window"] and pen.chance(0.05):
+    def _drawn(self, canvas: Canvas) -> Layer:
+        if self.assets.pictures["window"] and canvas.chance(0.05):
             return Layer(self._picture("window").open())
-        if pen.chance(0.1):
-            pen.picture(artwork(self.looks, self.rng), pen.box)
-        elif pen.chance(0.95):
-            return Workspace(pen, self.looks).draw()
-        return pen.layer
+        if canvas.chance(0.1):
+            canvas.picture(artwork(self.assets, self.rng), canvas.box)
+        elif canvas.chance(0.95):
+            return Workspace(canvas, self.assets).draw()
+        return canvas.layer
 
     def _opaque(self, layer: Layer) -> Layer:
         return Layer(layer.image.convert("RGB"), layer.regions)
 
-    def _paint_canvas(self, screen: Layer, pen: Pen) -> None:
+    def _paint_canvas(self, screen: Layer, canvas: Canvas) -> None:
         rng = self.rng
         area = (screen.find("canvas") or screen.box).grow(-30)
         area = Box.between(area.x, area.y + 45, area.right, area.bottom - 15)
-        if min(area[2:]) < 100 or pen.chance(0.08):
+        if min(area[2:]) < 100 or canvas.chance(0.08):
             return
-        size = [int(side * min(1, rng.uniform(0.45, 1.15))) // pen.style.scale for side in area[2:]]
-        sheet = pen.another(*size)
-        sheet.picture(artwork(self.looks, rng), sheet.box)
+        size = [int(side * min(1, rng.uniform(0.45, 1.15))) // canvas.style.scale for side in area[2:]]
+        sheet = canvas.another(*size)
+        sheet.picture(artwork(self.assets, rng), sheet.box)
         for _ in range(rng.choice([0, 0, 1, 2, 7])):
             line = Box(rng.randrange(size[0] // 2), rng.randrange(size[1]), size[0], 40)
-            sheet.text(pen.phrase(5), line, any_colour(rng), size=rng.choice([14, 20, 32, 60]))
-        if pen.chance(0.25):  # a selection or a crop frame
+            sheet.text(canvas.phrase(5), line, any_colour(rng), size=rng.choice([14, 20, 32, 60]))
+        if canvas.chance(0.25):  # a selection or a crop frame
             frame = sheet.box.grow(-rng.randint(5, min(size) // 3))
             sheet.rectangle(frame, None, grey(rng.choice([0, 255])))
         width, height = sheet.layer.image.size
@@ -87,62 +87,64 @@ class VariedScenes(PastedScenes):
             sheet.layer.image, (area.x + (area.width - width) // 2, area.y + (area.height - height) // 2)
         )
 
-    def _on_desktop(self, window: Layer, pen: Pen) -> Layer:
+    def _on_desktop(self, window: Layer, canvas: Canvas) -> Layer:
         size = window.box.scale(self.rng.uniform(1.04, 1.3))[2:]
-        desktop = Layer(artwork(self.looks, self.rng).resize(size, Image.Resampling.BILINEAR))
-        bar = pen.another(size[0] // pen.style.scale, 44)
+        desktop = Layer(artwork(self.assets, self.rng).resize(size, Image.Resampling.BILINEAR))
+        bar = canvas.another(size[0] // canvas.style.scale, 44)
         for x in range(self.rng.choice([10, 300]), bar.box.width, 46)[: self.rng.randint(5, 20)]:
             bar.icon(Box(x, 7, 30, 30), any_colour(self.rng))
         desktop.paste(bar.layer, 0, size[1] - bar.layer.image.height)
         self._drop(desktop, window, shadow=True)
         return desktop
 
-    def _floating_panel(self, screen: Layer, pen: Pen) -> None:
+    def _floating_panel(self, screen: Layer, canvas: Canvas) -> None:
         docked = [region.box for region in screen.regions if region.kind == "panel"]
-        if docked and pen.chance(0.6):
+        if docked and canvas.chance(0.6):
             panel = screen.cropped(self.rng.choice(docked))
         else:
-            panel = Workspace(pen, self.looks).panel(self.rng.randint(220, 420), self.rng.randint(180, 520))
-        self._drop(screen, popups.framed(pen, panel, None) if pen.chance(0.6) else panel, shadow=pen.chance(0.5))
+            panel = Workspace(canvas, self.assets).panel(self.rng.randint(220, 420), self.rng.randint(180, 520))
+        self._drop(
+            screen, popups.framed(canvas, panel, None) if canvas.chance(0.6) else panel, shadow=canvas.chance(0.5)
+        )
 
-    def _dialog(self, screen: Layer, pen: Pen, real: bool) -> None:
-        rng, corner, canvas = self.rng, None, screen.find("canvas")
-        if pen.chance(0.3):
-            pen = Pen(1280, 720, Style.random(self.looks, rng, pen.style.scale), rng, self.phrases)
+    def _dialog(self, screen: Layer, canvas: Canvas, real: bool) -> None:
+        rng, corner, page = self.rng, None, screen.find("canvas")
+        if canvas.chance(0.3):
+            canvas = Canvas(1280, 720, Style.random(self.assets, rng, canvas.style.scale), rng, self.phrases)
         source = rng.random() * (1 if real else 3.5)
-        if source < 0.55 and self.looks.pictures["dialog"]:
+        if source < 0.55 and self.assets.pictures["dialog"]:
             picture = self._picture("dialog")
             layer = Layer(picture.open())
             layer.regions = [Region("dialog", layer.box)]
-            if picture.box("canvas") and canvas and pen.chance(0.6):
-                corner = (canvas.right - layer.box.width - rng.randint(15, 30), canvas.y + rng.randint(20, 75))
+            if picture.box("canvas") and page and canvas.chance(0.6):
+                corner = (page.right - layer.box.width - rng.randint(15, 30), page.y + rng.randint(20, 75))
                 layer.image.putalpha(rng.randint(210, 255))
-            if (client := picture.box("window")) and pen.chance(0.5):
-                layer = popups.framed(pen, layer.cropped(client).resized(pen.style.scale), title=picture.name)
-            elif client and pen.chance(0.25):  # no title bar
-                layer = layer.cropped(client).resized(pen.style.scale)
+            if (client := picture.box("window")) and canvas.chance(0.5):
+                layer = popups.framed(canvas, layer.cropped(client).resized(canvas.style.scale), title=picture.name)
+            elif client and canvas.chance(0.25):  # no title bar
+                layer = layer.cropped(client).resized(canvas.style.scale)
             else:
-                layer = layer.resized(pen.style.scale)
-            layer = layer.resized(rng.uniform(0.8, 1.15)) if pen.chance(0.5) else layer
+                layer = layer.resized(canvas.style.scale)
+            layer = layer.resized(rng.uniform(0.8, 1.15)) if canvas.chance(0.5) else layer
         elif source < 0.75 and self.examples["dialog"]:
-            layer = self._example("dialog").resized(rng.uniform(0.75, 1.2) * pen.style.scale)
+            layer = self._example("dialog").resized(rng.uniform(0.75, 1.2) * canvas.style.scale)
         else:
-            layer = popups.dialog(pen, self.looks)
-        self._drop(screen, layer, corner, pen.chance(0.35 if real else 0.7))
+            layer = popups.dialog(canvas, self.assets)
+        self._drop(screen, layer, corner, canvas.chance(0.35 if real else 0.7))
 
-    def _menus(self, screen: Layer, pen: Pen, real: bool) -> None:
-        rng, shadow = self.rng, pen.chance(0.3 if real else 0.8)
-        corner = (rng.randint(0, screen.box.width // 2), rng.randint(20, 60)) if pen.chance(0.75) else None
-        captured = self.looks.pictures["menu"] if pen.chance(0.85 if real else 0.15) else []
+    def _menus(self, screen: Layer, canvas: Canvas, real: bool) -> None:
+        rng, shadow = self.rng, canvas.chance(0.3 if real else 0.8)
+        corner = (rng.randint(0, screen.box.width // 2), rng.randint(20, 60)) if canvas.chance(0.75) else None
+        captured = self.assets.pictures["menu"] if canvas.chance(0.85 if real else 0.15) else []
         first = rng.choice(captured) if captured else None
         for _ in range(rng.choice([1, 1, 2, 2, 3])):
             if first:
                 # Neighbours in the list were mostly captured in the same look, as a menu and its submenu are.
                 near = min(len(captured) - 1, max(0, captured.index(first) + rng.randint(-2, 2)))
-                layer = Layer(captured[near].open()).resized(pen.style.scale)
+                layer = Layer(captured[near].open()).resized(canvas.style.scale)
                 layer.regions = [Region("menu", layer.box)]
             else:
-                layer = popups.menu(pen)
+                layer = popups.menu(canvas)
             box = self._drop(screen, layer, corner, shadow)
             corner = (box.right - rng.randint(0, 4), rng.randint(box.y, box.bottom))
 
@@ -168,7 +170,7 @@ class VariedScenes(PastedScenes):
                 box = box._replace(height=min(box.height, int(rng.randint(450, 900) * scale)))
             part = screen.cropped(box.grow(margin).clip(screen.box))
             if kind == "nothing":  # so that standing alone does not make a thing a window
-                part = Layer(artwork(self.looks, rng).resize((rng.randint(120, 600), rng.randint(120, 500))))
+                part = Layer(artwork(self.assets, rng).resize((rng.randint(120, 600), rng.randint(120, 500))))
             limit = min((FRAME[0] - 32) / part.box.width, (FRAME[1] - 32) / part.box.height)
             part = part.resized(min(limit, rng.uniform(0.45, 1.1) / scale))
             if x + part.box.width + 16 < FRAME[0]:

@@ -11,9 +11,9 @@ from kg.concepts import Catalog
 from vision.boxes import Box
 from vision.detection import FRAME, PADDING
 from vision.frames import decode_image
+from vision.synthesis.assets import Assets, Region
 from vision.synthesis.canvas import Layer, draw_pointer, grey
 from vision.synthesis.controls import artwork
-from vision.synthesis.looks import Looks, Region
 
 SCREENS = [(1024, 640), (1280, 720), (1280, 800), (1366, 768), (1440, 900), (1680, 1050), (1920, 1080), (1920, 1080)]
 
@@ -34,8 +34,8 @@ def compressed(image: Image.Image, quality: int) -> Image.Image:
 class PastedScenes:
     """The paper's recipe: a pack's example images, pasted on random backgrounds."""
 
-    def __init__(self, catalog: Catalog, images: Mapping[str, Sequence[bytes]], looks: Looks) -> None:
-        self.looks = looks
+    def __init__(self, catalog: Catalog, images: Mapping[str, Sequence[bytes]], assets: Assets) -> None:
+        self.assets = assets
         self.phrases = sorted({concept.caption for concept in catalog if concept.caption.isascii()} | {"Preview"})
         self.examples = {
             kind: [data for concept in catalog.of_type(kind) for data in images.get(concept.name, ())]
@@ -51,14 +51,14 @@ class PastedScenes:
 
     def _compose(self) -> Layer:
         rng = self.rng
-        screen = Layer(artwork(self.looks, rng).resize(rng.choice(SCREENS), Image.Resampling.BILINEAR))
+        screen = Layer(artwork(self.assets, rng).resize(rng.choice(SCREENS), Image.Resampling.BILINEAR))
         if self.examples["tool"]:
             self._drop(screen, self._tools())
         for kind, most in (("panel", 3), ("dialog", 2)):
             for _ in range(rng.randint(0, most) if self.examples[kind] else 0):
                 self._drop(screen, self._example(kind).resized(rng.uniform(0.7, 1.3)))
         if rng.random() < 0.3:
-            self._drop(screen, Layer(artwork(self.looks, rng).resize((rng.randint(40, 260), rng.randint(30, 200)))))
+            self._drop(screen, Layer(artwork(self.assets, rng).resize((rng.randint(40, 260), rng.randint(30, 200)))))
         self._pointer(screen)
         return fitted(screen)
 

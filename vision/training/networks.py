@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kg.pack import Pack
 from kg.runtime.progress import log
-from vision.synthesis.looks import Looks
+from vision.synthesis.assets import Assets
 from vision.training import resnet, yolo
 from vision.training.fitting import DEVICE, Schedule
 
@@ -20,7 +20,7 @@ def train_networks(
     out: Path,
     networks: Sequence[str] = (),
     start: Path | None = None,
-    looks: Path | None = None,
+    assets: Path | None = None,
     *,
     steps: int | None = None,
     batch: int | None = None,
@@ -37,7 +37,7 @@ def train_networks(
             if network == "detector":
                 taken[network] = yolo.train_detector(data, out, schedule, start)
             elif network == "appearance":
-                taken[network] = resnet.train_appearance(pack.catalog, pack.images, Looks(looks), out, schedule)
+                taken[network] = resnet.train_appearance(pack.catalog, pack.images, Assets(assets), out, schedule)
             else:
                 taken[network] = resnet.train_tools(pack.catalog, pack.images, out, schedule)
         except resnet.TooFewImages as error:

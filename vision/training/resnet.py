@@ -20,8 +20,8 @@ from kg.errors import CuegraphError
 from vision.appearance import SIDE, square
 from vision.boxes import Box
 from vision.frames import decode_image
+from vision.synthesis.assets import Assets
 from vision.synthesis.canvas import any_colour, draw_pointer, grey
-from vision.synthesis.looks import Looks
 from vision.synthesis.scenes import compressed
 from vision.training.fitting import DEVICE, Schedule, as_input, export, fit, half_precision
 
@@ -66,15 +66,15 @@ def train_tools(catalog: Catalog, images: Mapping[str, Sequence[bytes]], out: Pa
 
 
 def train_appearance(
-    catalog: Catalog, images: Mapping[str, Sequence[bytes]], looks: Looks, out: Path, schedule: Schedule
+    catalog: Catalog, images: Mapping[str, Sequence[bytes]], assets: Assets, out: Path, schedule: Schedule
 ) -> int:
     """Trained as a classifier of many icons and panels; what is kept is the vector before the last layer."""
     classes: Classes = defaultdict(
         list, _pack_classes(catalog, images, "tool") | _pack_classes(catalog, images, "panel")
     )
-    for icon in looks.pictures["icon"]:
+    for icon in assets.pictures["icon"]:
         classes[icon.name].append(("tool", icon.open("RGBA"), 0))
-    for scene in looks.pictures["scene"]:
+    for scene in assets.pictures["scene"]:
         screen = scene.open()
         for kind, box, name in (region for region in scene.regions if region.name):
             around = box.grow(CONTEXT)

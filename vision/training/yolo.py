@@ -25,8 +25,8 @@ from kg.errors import BadInputError
 from kg.runtime.files import read_bytes
 from vision.boxes import Box
 from vision.detection import CLASSES, FRAME, PADDING
+from vision.synthesis.assets import Region
 from vision.synthesis.datasets import labelled_images
-from vision.synthesis.looks import Region
 from vision.training.fitting import DEVICE, Schedule, as_input, export, fit, half_precision
 
 Batch = tuple[Tensor, Tensor]  # images; a row of (image, class, centre, size) for each box

@@ -37,7 +37,7 @@ class Picture:
         return next((region.box for region in self.regions if region.kind == kind), None)
 
 
-class Looks:
+class Assets:
     """By role: scene (a labelled main window), window (one with no docks), dialog, menu, tooltip, icon, photo."""
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -53,7 +53,7 @@ class Looks:
             raise BadInputError(f"{folder / 'index.jsonl'} is damaged ({error}). Collect the looks again.") from error
 
 
-class LooksWriter:
+class AssetWriter:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         folder.mkdir(parents=True, exist_ok=True)

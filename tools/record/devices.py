@@ -25,7 +25,7 @@ def glide(start: Point, end: Point, bow: float, seconds: float) -> list[Point]:
     return points
 
 
-class Hand:
+class InputDevices:
     """Presses and releases take no frame afterwards: the caller first waits for what they bring about."""
 
     def __init__(self, desktop: Desktop, camera: Camera, seed: str) -> None:
