@@ -5,21 +5,11 @@ from collections import defaultdict
 from enum import IntEnum
 
 from kg.concepts import KEY_TYPES, Catalog, Concept
+from kg.text.english import THING_WORDS, WIDGET_KINDS
 from kg.text.terms import Terms, terms
 
 # What interfaces call their parts. People often leave these words out: "opacity" for the Opacity Slider.
-PART_WORDS = sorted(
-    map(
-        terms,
-        [
-            "tool", "dialog", "dialog box", "panel", "item", "button", "radio button", "check box", "slider", "tab",
-            "text box", "dropdown list", "dropdown menu", "dropdown", "list", "switch", "field", "icon", "toggle",
-            "toggle button", "spin button", "combo box", "menu", "window", "key",
-        ],
-    ),
-    key=len,
-    reverse=True,
-)  # fmt: skip
+PART_WORDS = sorted(map(terms, (*THING_WORDS, *WIDGET_KINDS)), key=len, reverse=True)
 MAX_PHRASE_TERMS = 12
 
 

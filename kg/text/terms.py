@@ -6,9 +6,10 @@ from itertools import groupby
 
 import Stemmer
 
+from kg.text.english import ARTICLES, MODIFIER_PATTERN, MODIFIER_TERMS
+
 Terms = tuple[str, ...]
 
-MODIFIERS = r"(?:command|cmd|control|ctrl|shift|option|opt|alt|super|meta)"
 SYMBOLS = {
     "+": "plus", "-": "minus", "=": "equals", "[": "left bracket", "]": "right bracket", "{": "left brace",
     "}": "right brace", "/": "slash", "\\": "backslash", ",": "comma", ".": "period", ";": "semicolon",
@@ -20,9 +21,7 @@ SPELLINGS = {
     "checkbox": "check box", "checkmark": "check mark", "dropdown": "drop down", "textbox": "text box",
     "spacebar": "space bar", "toolbar": "tool bar", "popup": "pop up", "hotkey": "shortcut", "zero": "0",
 }  # fmt: skip
-ARTICLES = frozenset({"the", "an"})
-_MODIFIER_TERMS = frozenset({"command", "control", "shift", "option", "alt"})
-_SYMBOL_KEY = re.compile(rf"\b({MODIFIERS})\s?\+\s?([{re.escape(''.join(SYMBOLS))}])(?!\w)")
+_SYMBOL_KEY = re.compile(rf"\b({MODIFIER_PATTERN})\s?\+\s?([{re.escape(''.join(SYMBOLS))}])(?!\w)")
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 
 
@@ -42,5 +41,5 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=4096)
 def terms(text: str) -> Terms:
     """Stems, with each run of modifier keys in one order, since people say them in any."""
-    runs = groupby((stem(word) for word in words(text) if word not in ARTICLES), key=_MODIFIER_TERMS.__contains__)
+    runs = groupby((stem(word) for word in words(text) if word not in ARTICLES), key=MODIFIER_TERMS.__contains__)
     return tuple(term for are_modifiers, run in runs for term in (sorted(run) if are_modifiers else run))

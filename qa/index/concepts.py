@@ -9,6 +9,7 @@ import numpy as np
 
 from kg.concepts import KEY_TYPES, RELATIONS, TYPES, Catalog, Concept
 from kg.text.encoder import text_encoder
+from kg.text.english import MODIFIER_TERMS, WIDGET_KINDS
 from kg.text.phrases import split_caption
 from kg.text.terms import Terms, terms
 from qa.arrays import Floats, Indices, dot
@@ -17,19 +18,15 @@ from qa.index.lexicon import Channel, Lexicon, compile_lexicon, purpose, strengt
 from qa.models.files import ModelFile
 
 # Finer kinds of answer that every app has. Each is told by a word of the concept's caption.
-WIDGETS = {
-    "check": "check box", "radio": "check box", "switch": "check box", "slider": "slider", "spin": "slider",
-    "text": "field", "field": "field", "drop": "list", "list": "list", "combo": "list", "menu": "list", "tab": "tab",
-    "button": "button", "icon": "button", "toggl": "button",
-}  # fmt: skip
+WIDGETS = {terms(name): kind for name, kind in WIDGET_KINDS.items()}
 ACTIONS = {"drag": "drag", "doubl": "double-click", "right": "right-click", "click": "click", "type": "type"}
 CONFIRMING = frozenset(terms("ok commit apply done yes"))
 # These confirm a dialog that has no OK, as does a button named after the dialog: Scale, in Scale Image.
 CONFIRMING_INSTEAD = frozenset(terms("save open create add export run print convert resize replace import insert"))
-MODIFIER_KEYS = frozenset(terms("shift control command alt option"))
+# Trained models depend on this order.
 TYPE_OF = (
     {name: name for name in TYPES}
-    | dict.fromkeys([*WIDGETS.values(), "confirm", "cancel"], "option")
+    | dict.fromkeys(["check box", "slider", "field", "list", "tab", "button", "confirm", "cancel"], "option")
     | dict.fromkeys(ACTIONS.values(), "action")
     | {"open menu": "menu", "modifier": "key"}
 )
@@ -43,11 +40,11 @@ def kind_of(concept: Concept, catalog: Catalog) -> str:
         return next((ACTIONS[term] for term in core if term in ACTIONS), "action")
     if concept.type == "menu" and catalog.children(concept.name):
         return "open menu"
-    if concept.type in KEY_TYPES and MODIFIER_KEYS.issuperset(core):
+    if concept.type in KEY_TYPES and MODIFIER_TERMS.issuperset(core):
         return "modifier"
     if concept.type != "option":
         return concept.type
-    widget = next((WIDGETS[term] for term in part if term in WIDGETS), "option")
+    widget = WIDGETS.get(part, "option")
     if len(core) == 1 and widget in ("button", "option"):
         if core[0] in CONFIRMING or any(
             _confirms_instead(core[0], catalog[name], catalog) for name in concept.belongs_to

@@ -9,20 +9,14 @@ from itertools import pairwise
 import numpy as np
 
 from kg.concepts import Catalog, Concept
+from kg.text.english import FILLER_WORDS
 from kg.text.phrases import Form, PhraseIndex
 from kg.text.terms import Terms, terms
 from qa.arrays import Floats, Indices, dot
 from qa.models.files import ModelFile
 
 # Common in speech, whatever the app, so worth little even where a pack seldom uses them.
-FILLER = frozenset(
-    terms(
-        "a about again also am and are as at be been but by can could did do does for from get go going had has "
-        "have he her here him his how i i'll i'm if in into is it it's just let's like me my now of on or our "
-        "really she should so that that's their them then there these they this those to use used very want was we "
-        "we'll were what when where which while who why will with would you you'll your "
-    )
-)
+FILLER = frozenset(terms(FILLER_WORDS))
 FILLER_WEIGHT = 0.03
 NUMBER_WEIGHT = 0.2
 MAX_TRIGGERED = 2

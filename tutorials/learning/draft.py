@@ -8,14 +8,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from kg.concepts import KEY_TYPES, Catalog, Concept
+from kg.text.english import ARTICLES, MODIFIER_NAMES
 from kg.text.phrases import split_caption
-from kg.text.terms import ARTICLES, words
+from kg.text.terms import words
 from vision.boxes import Box
 
-MODIFIERS = {
-    "command": "Command", "cmd": "Command", "⌘": "Command", "control": "Ctrl", "ctrl": "Ctrl", "ctri": "Ctrl",
-    "⌃": "Ctrl", "shift": "Shift", "⇧": "Shift", "option": "Option", "⌥": "Option", "alt": "Alt", "super": "Super",
-}  # fmt: skip
+MODIFIERS = MODIFIER_NAMES | {"ctri": "Ctrl"}  # as OCR reads it
 WINDOWS = ("dialog", "panel")
 OWNED = ("menu", "option")  # told apart only among those of one owner
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from kg.text.english import MODIFIER_PATTERN
 from kg.text.terms import SYMBOLS
 from tutorials.learning.draft import WINDOWS, Draft, Entry, Occurrence
 from tutorials.linking.mentions import MEMORY
@@ -34,10 +35,9 @@ _NEXT_ITEM = re.compile(
 _TOP_MENU = re.compile(
     r"\bthe (\w+)(?= menu\b)|(?:^|\b(?i:to|choose|pick|select|under|use|open|it's|then) )([A-Z]\w+)(?=,)"
 )
-_MODIFIER = r"(?:control|ctrl|command|cmd|shift|alt|option)"
 _KEY = rf"(?:f\d\d?|{'|'.join(SPOKEN_KEYS)}|enter|return|delete|backspace|tab|space|page up|page down|[a-z\d])(?![\w'])"
 _CHORD = re.compile(
-    rf"\b((?:{_MODIFIER}(?:\s*[+-]\s*|,?\s+(?:plus\s+|and\s+)?))+)({_KEY}|(?<=\+)[^\w\s])", re.IGNORECASE
+    rf"\b((?:{MODIFIER_PATTERN}(?:\s*[+-]\s*|,?\s+(?:plus\s+|and\s+)?))+)({_KEY}|(?<=\+)[^\w\s])", re.IGNORECASE
 )
 _LONE_KEY = re.compile(r"\b(?i:press|hit|tap|pressing|shortcut is|key is)\s+(?:the\s+)?([A-Z]|F\d\d?)(?![\w'+-])")
 
@@ -113,7 +113,7 @@ def _keys(draft: Draft, text: str, occurrence: Occurrence) -> Iterator[Entry]:
             ends = not re.match(r"\s+(?!to\b|for\b|and\b|again\b)\w", text[match.end() :])
             if not ends:
                 continue
-        modifiers = re.findall(_MODIFIER, match[1], re.IGNORECASE)
+        modifiers = re.findall(MODIFIER_PATTERN, match[1], re.IGNORECASE)
         yield draft.note_keys(modifiers, SPOKEN_KEYS.get(match[2].lower(), match[2]), occurrence)
     for match in _LONE_KEY.finditer(text):
         yield draft.note_keys([], match[1], occurrence)

@@ -12,14 +12,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from kg.concepts import Catalog, Concept
+from kg.text.english import WIDGET_KINDS
 from vision.boxes import Box
 from vision.cues import Word
 
-WIDGET = re.compile(
-    r"\s+((radio |spin |toggle |colou?r )?button|check ?box|slider|(text|combo) (box|field)|drop-?down( list| menu)?"
-    r"|tab|list|field|icon|expander|section|menu)$",
-    re.IGNORECASE,
-)
+_WIDGET_WORDS = "|".join([*WIDGET_KINDS, "colou?r button", "text field", "checkbox", "expander", "section"])
+WIDGET = re.compile(rf"\s+({_WIDGET_WORDS.replace('dropdown', 'drop-?down')})$", re.IGNORECASE)
 BRACKETS = re.compile(r"\s*[(\[].*?([)\]]|$)")
 LOOK_ALIKES = str.maketrans("i1|0", "lllo")
 HALF_CONVINCING = 2.5  # captions, each of one concept alone
