@@ -164,7 +164,7 @@ class Canvas:
         self.ink = ink_on(style.paper)
         self._draw = ImageDraw.Draw(self.layer.image)
 
-    def another(self, width: int, height: int) -> "Pen":
+    def another(self, width: int, height: int) -> "Canvas":
         return Canvas(width, height, self.style, self.rng, self.phrases)
 
     def chance(self, probability: float) -> bool:
