@@ -7,8 +7,9 @@ from PIL import Image
 from benchmarks.synthetic import PACK
 from kg.catalog import load_catalog, load_pack_from_graph
 from kg.embeddings import load_embeddings
-from kg.graph import GRAPH_FORMAT, Graph
+from kg.graph import Graph
 from kg.loading import load_pack
+from kg.migrations import GRAPH_FORMAT
 from kg.pack import read_pack
 from kg.reports import describe
 from qa import corrections

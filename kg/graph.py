@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 
 import cypher
 from kg.errors import BadInputError, UnavailableError
+from kg.migrations import GRAPH_FORMAT, upgrade
 from kg.runtime.imports import hidden
 from kg.server.process import LocalServer
 from kg.settings import Login, Settings
@@ -17,7 +18,6 @@ with hidden("pandas", "pyarrow"):
     import neo4j
     from neo4j import exceptions
 
-GRAPH_FORMAT = 1
 # By a part of Neo4j's status code.
 REMEDIES = {
     "DatabaseNotFound": "Check NEO4J_DATABASE.",
@@ -151,11 +151,7 @@ class Graph:
                     lambda session, text=statement: session.execute_write(lambda inner: inner.run(text).consume()),  # type: ignore[misc]
                 )
             found = self.write("format_write", format=GRAPH_FORMAT)
-        if (version := found[0]["format"]) != GRAPH_FORMAT:
-            raise UnavailableError(
-                f"The graph at {self.login.uri} has format {version}, and this Cuegraph reads {GRAPH_FORMAT}. "
-                "Upgrade Cuegraph. Nothing was changed."
-            )
+        upgrade(self, found[0]["format"])
 
     @contextmanager
     def _explaining_errors(self) -> Iterator[None]:

@@ -1,0 +1,22 @@
+"""The names that most programs need. Each is also in the module that defines it."""
+
+from kg.errors import BadInputError, CuegraphError, NotFoundError, UnavailableError
+from kg.graph import connect
+from kg.loading import load_pack
+from kg.pack import read_pack
+from qa.answering import Answerer
+from qa.search import search
+from tutorials.ingest.adding import add_videos
+
+__all__ = [
+    "Answerer",
+    "BadInputError",
+    "CuegraphError",
+    "NotFoundError",
+    "UnavailableError",
+    "add_videos",
+    "connect",
+    "load_pack",
+    "read_pack",
+    "search",
+]
