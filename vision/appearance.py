@@ -1,4 +1,4 @@
-"""Comparing things by their looks: thumbnails, and the ResNet that turns them into vectors."""
+"""Comparing things by their appearance: thumbnails, and the ResNet that turns them into vectors."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,17 +12,20 @@ from vision.detection import shrink
 from vision.frames import decode_image
 from vision.networks import open_network
 
-SIDE = 96
+SIDE = 96  # pixels
+JPEG_QUALITY = 88
+FOOTER_PARTS = 6  # one of this many parts of a tall panel's thumbnail is taken from its bottom
 
 
 def square(kind: str, image: Pixels) -> Pixels:
-    """The telling part of a thing, as the network takes it."""
+    """Crop a thing to the part that identifies it, and resize that to the square that the network takes."""
     height, width = image.shape[:2]
     if kind == "tab":
         image = image[:, :height]  # the icon comes before the name
     elif kind == "panel" and height > width:
         # A panel's middle stretches; its top and its row of buttons don't.
-        image = np.vstack([image[: width - width // 6], image[height - width // 6 :]])
+        footer = width // FOOTER_PARTS
+        image = np.vstack([image[: width - footer], image[height - footer :]])
     image = shrink(image, min(1, SIDE / min(image.shape[:2])))
     return np.asarray(cv2.resize(image, (SIDE, SIDE)), np.uint8)
 
@@ -30,7 +33,7 @@ def square(kind: str, image: Pixels) -> Pixels:
 def thumbnail(kind: str, image: Pixels) -> bytes:
     if not image.size:
         return b""
-    return cv2.imencode(".jpg", square(kind, image)[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes()
+    return cv2.imencode(".jpg", square(kind, image)[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
 
 
 def run_resnet(name: str, thumbnails: Sequence[bytes], weights: Path | None = None) -> NDArray[np.float32]:

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]  # height x width x RGB
 
+SAME_PLACE_IOU = 0.7  # boxes that overlap more than this mark the same thing
+
 
 class Box(NamedTuple):
     x: int
@@ -50,6 +52,7 @@ class Box(NamedTuple):
         )
 
     def iou(self, other: "Box") -> float:
+        """Intersection over union: 0 for boxes that are apart, 1 for equal ones."""
         shared = self.clip(other).area
         return shared / max(1, self.area + other.area - shared)
 

@@ -11,10 +11,14 @@ from vision.networks import open_network
 
 CLASSES = ("dialog", "panel", "menu", "tool", "toolbox", "tab")  # tool: the pressed button; tab: a panel's front tab
 FRAME = (768, 448)  # what the network is trained on; it runs on any multiple of STRIDE
-STRIDE = 32
-PADDING = 114
-MARGIN = 16
-FAINTEST = 0.1
+STRIDE = 32  # pixels
+PADDING = 114  # the grey level around a picture
+MARGIN = 16  # pixels of padding on each side of a close-up
+SCREEN_SHARE = 0.964  # of FRAME's area: what a 16:9 screen fills
+CLOSE_UP_SHARE = 0.6  # of FRAME's area: the most that a close-up fills
+LEAST_CONFIDENCE = 0.1
+SUPPRESSION_IOU = 0.5  # of two boxes of one class that overlap more, the weaker is dropped
+LEAST_BOX_PIXELS = 4  # on each side
 
 
 class Detection(NamedTuple):
@@ -31,14 +35,16 @@ class Detector:
         """Everything on a whole screen, most confident first."""
         height, width = image.shape[:2]
         # Wide and tall screens get as many pixels as a 16:9 one.
-        return self._detect(image, min(1, (FRAME[0] * FRAME[1] * 0.964 / (width * height)) ** 0.5), 0)
+        return self._detect(image, min(1, (FRAME[0] * FRAME[1] * SCREEN_SHARE / (width * height)) ** 0.5), 0)
 
     def close_up(self, image: Pixels, region: Box, scale: float) -> list[Detection]:
-        """Everything in one part, seen alone and shrunk by `scale`, or further if it is large."""
+        """Everything in `region`, which is cut out and shrunk by `scale`, or further if it is large."""
         region = region.clip(Box.of(image))
         if not region.area:
             return []
-        scale = min(scale, (FRAME[0] - 2 * MARGIN) / max(region[2:]), (0.6 * FRAME[0] * FRAME[1] / region.area) ** 0.5)
+        by_side = (FRAME[0] - 2 * MARGIN) / max(region[2:])
+        by_area = (CLOSE_UP_SHARE * FRAME[0] * FRAME[1] / region.area) ** 0.5
+        scale = min(scale, by_side, by_area)
         found = self._detect(region.crop(image), scale, MARGIN)
         return [each._replace(box=each.box.shift(region.x, region.y)) for each in found]
 
@@ -51,13 +57,13 @@ class Detector:
         rows = self._session.run(None, {"image": frame / 255})[0][0].T  # anchors x (centre, size, class scores)
         found = []
         for number, kind in enumerate(CLASSES):
-            likely = rows[rows[:, 4 + number] > FAINTEST]
+            likely = rows[rows[:, 4 + number] > LEAST_CONFIDENCE]
             scores = likely[:, 4 + number]
             boxes = np.hstack([likely[:, :2] - likely[:, 2:4] / 2 - margin, likely[:, 2:4]]) / scale
-            for kept in cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), FAINTEST, 0.5):
+            for kept in cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), LEAST_CONFIDENCE, SUPPRESSION_IOU):
                 x, y, w, h = boxes[kept].tolist()
                 box = Box.between(x, y, x + w, y + h).clip(Box.of(image))
-                if min(box[2:]) >= 4:
+                if min(box[2:]) >= LEAST_BOX_PIXELS:
                     found.append(Detection(kind, box, float(scores[kept])))
         return sorted(found, key=lambda each: -each.confidence)
 

@@ -10,36 +10,49 @@ from vision.cues import Sighting, Word
 from vision.spans import Spans
 
 LEAST_HIGHLIGHT = 6  # grey levels between a highlighted row and the rest of its menu
+HIGHLIGHT_PERCENTILE = 30  # of the contrasts along a word's height: most of it must be highlighted
+LEAST_WORDS = 2
+LEAST_MENU_PIXELS = 8  # on each side
+ICON_COLUMN_PARTS = 8  # the first of this many parts of a menu's width holds icons, and is skipped
+LEAST_ITEM_CHARACTERS = 2
+
 TOGETHER = 0.35  # seconds within which menus count as closing at once
+STILL_OPEN_CONFIDENCE = 0.7  # a menu this sure that stays open means that nothing was chosen
 
 
 def highlighted_row(grey: Pixels, box: Box, words: Sequence[Word], before: Word | None = None) -> Word | None:
     """The leftmost text of the menu row whose background differs from the rest. `grey` is the menu, at any size."""
-    if len(words) < 2 or min(grey.shape) < 8:
+    if len(words) < LEAST_WORDS or min(grey.shape) < LEAST_MENU_PIXELS:
         return None
     shrunk = grey.shape[0] / box.height
-    tones = np.median(grey[:, grey.shape[1] // 8 : -2 : 2], axis=1)
+    tones = np.median(grey[:, grey.shape[1] // ICON_COLUMN_PARTS : -2 : 2], axis=1)
     unusual = np.abs(tones - np.median(tones))
 
     def contrast(word: Word) -> float:
         rows = unusual[max(0, int((word.box.y - box.y) * shrunk)) : int((word.box.bottom - box.y) * shrunk) + 1]
-        return float(np.percentile(rows, 30)) if rows.size else 0.0
+        return float(np.percentile(rows, HIGHLIGHT_PERCENTILE)) if rows.size else 0.0
 
     # A tooltip that opens over other rows may stand out more than the row that it is about.
     if before and contrast(before) >= LEAST_HIGHLIGHT:
         return before
     lit = max(words, key=contrast)
-    row = [word for word in words if lit.box.y <= word.box.centre[1] <= lit.box.bottom and len(word.text) > 1]
+    row = [
+        word
+        for word in words
+        if lit.box.y <= word.box.centre[1] <= lit.box.bottom and len(word.text) >= LEAST_ITEM_CHARACTERS
+    ]
     return min(row, key=lambda word: word.box.x) if row and contrast(lit) >= LEAST_HIGHLIGHT else None
 
 
 def with_choices(sightings: Sequence[Sighting]) -> Iterator[Sighting]:
-    """Where all open menus closed together, the row that the pointer reached last was chosen, and no other."""
+    """Keep `chosen_at` only where all open menus closed together, and only on the row highlighted last."""
     menus = Spans(each for each in sightings if each.kind == "menu" and each.end - each.begin > TOGETHER / 2)
     for sighting in sightings:
         if sighting.chosen_at is not None:
             others = menus.touching(sighting.end - TOGETHER, sighting.end)
-            stays = any(menu.end > sighting.end + TOGETHER and menu.confidence > 0.7 for menu in others)
+            stays = any(
+                menu.end > sighting.end + TOGETHER and menu.confidence > STILL_OPEN_CONFIDENCE for menu in others
+            )
             later = any((menu.chosen_at or 0, menu.begin) > (sighting.chosen_at, sighting.begin) for menu in others)
             if stays or later:
                 sighting = replace(sighting, chosen_at=None)

@@ -1,12 +1,11 @@
 """Reading text with the PP-OCR networks that RapidOCR ships.
 
-They are run directly because its pipeline cannot skip a line that it has read before, and most lines are such.
+They are run directly because its pipeline cannot skip a line that it has read before, as most lines have been.
 """
 
 import math
 import os
 import re
-from collections import OrderedDict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -15,6 +14,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from cachetools import FIFOCache
 
 from kg.errors import UnavailableError
 from kg.runtime.onnx import Session, open_session
@@ -22,12 +22,29 @@ from vision.boxes import Box, Pixels
 from vision.cues import Word
 from vision.detection import shrink
 
-LINE_HEIGHT = 48  # what the recogniser takes
-WIDENING = 1.15  # without it, narrow letters go missing
-MOST_PIXELS = 600_000
-MOST_LINES = 90
-LEAST_CERTAINTY = 0.6
+# Finding lines. The network gives each pixel a heat from 0 to 1, and marks only the core of a line.
+FINDER_STRIDE = 32  # pixels: the sides of its input are multiples of this
+LEAST_REGION_PIXELS = 8  # on each side
+MOST_PIXELS = 600_000  # larger regions are shrunk to this area
+CORE_HEAT = 0.25
+LEAST_MEAN_HEAT = 0.4  # over a core's box
+LEAST_CORE_PIXELS = 2  # in height
+LEAST_CORE_ASPECT = 1.5  # width over height: a lone glyph or an icon is not worth reading
+CORE_GROWTH = 0.7  # the margin that makes a core a whole line; for a long line, in core heights
+LEAST_LINE_PIXELS = 5  # on each side
+
+# Reading them
+MOST_LINES = 90  # in one window
+MOST_THREADS = 4
+LINE_HEIGHT = 48  # pixels: what the recogniser takes
+LEAST_LINE_WIDTH, MOST_LINE_WIDTH, LINE_WIDTH_STEP = 16, 1600, 8  # pixels, at that height
+WIDENING = 1.15  # without this stretch, narrow letters go missing
+LEAST_CERTAINTY = 0.6  # the mean probability of a line's letters
+
+# Remembering lines, by the size of their ink
 REMEMBERED_SIZES, REMEMBERED_PER_SIZE = 1500, 6
+LEAST_INK_LEVELS = 12  # grey levels between a letter and its background
+SAME_INK_TOLERANCE = 0.35  # share of a line's contrast by which any pixel may differ
 
 
 @cache
@@ -43,7 +60,7 @@ class TextReader:
     def __init__(self) -> None:
         self._finder, self._recogniser = _network("det", 0), _network("rec", 1)
         self._alphabet = ["", *self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
-        self._known: OrderedDict[tuple[int, ...], list[tuple[Pixels, str]]] = OrderedDict()
+        self._known: FIFOCache[tuple[int, ...], list[tuple[Pixels, str]]] = FIFOCache(REMEMBERED_SIZES)
 
     def words(self, image: Pixels, boxes: Sequence[Box]) -> tuple[Word, ...]:
         boxes = boxes[:MOST_LINES]
@@ -52,36 +69,39 @@ class TextReader:
     def find(self, image: Pixels, region: Box, scale: float) -> list[Box]:
         """The lines of text in `region`, top first. `scale` should bring letters to about 10 pixels."""
         region = region.clip(Box.of(image))
-        if min(region[2:]) < 8:
+        if min(region[2:]) < LEAST_REGION_PIXELS:
             return []
         scale = min(scale, math.sqrt(MOST_PIXELS / region.area))
         small = shrink(region.crop(image), scale)
-        padded = cv2.copyMakeBorder(small, 0, -small.shape[0] % 32, 0, -small.shape[1] % 32, cv2.BORDER_REPLICATE)
+        below, beside = -small.shape[0] % FINDER_STRIDE, -small.shape[1] % FINDER_STRIDE
+        padded = cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE)
         heat = self._finder.run(None, {"x": _as_input(padded)})[0][0, 0]
+        cores = cv2.connectedComponentsWithStats((heat > CORE_HEAT).astype(np.uint8))[2][1:]
         boxes = []
-        for x, y, width, height, _ in cv2.connectedComponentsWithStats((heat > 0.25).astype(np.uint8))[2][1:].tolist():
-            # The network marks only the core of a line. A lone glyph or an icon is not worth reading.
-            if height >= 2 and width > 1.5 * height and heat[y : y + height, x : x + width].mean() > 0.4:
-                box = Box(x, y, width, height).grow(0.7 * width * height / (width + height) + 0.5)
+        for x, y, width, height, _ in cores.tolist():
+            line_shaped = height >= LEAST_CORE_PIXELS and width > LEAST_CORE_ASPECT * height
+            if line_shaped and heat[y : y + height, x : x + width].mean() > LEAST_MEAN_HEAT:
+                box = Box(x, y, width, height).grow(CORE_GROWTH * width * height / (width + height) + 0.5)
                 box = box._replace(x=box.x - 1, width=box.width + 2)
                 boxes.append(box.scale(1 / scale).shift(region.x, region.y).clip(region))
-        return sorted((box for box in boxes if min(box[2:]) > 4), key=lambda box: (box.y, box.x))
+        return sorted((box for box in boxes if min(box[2:]) >= LEAST_LINE_PIXELS), key=lambda box: (box.y, box.x))
 
     def read(self, image: Pixels, boxes: Sequence[Box]) -> list[str]:
-        """One line in each box; "" where nothing is legible."""
+        """The line of text in each box, or "" where nothing is legible."""
         crops = [box.crop(image) for box in boxes]
         inks = [_ink(crop) for crop in crops]
         texts = [self._recall(ink) for ink in inks]
         unread = [number for number, text in enumerate(texts) if text is None]
         unread.sort(key=lambda number: -boxes[number].width)  # longest first, so that the threads finish together
-        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
             for number, text in zip(unread, pool.map(self._recognise, (crops[n] for n in unread)), strict=True):
                 texts[number] = text
                 self._remember(inks[number], text)
         return [text or "" for text in texts]
 
     def _recognise(self, crop: Pixels) -> str:
-        width = min(1600, max(16, round(WIDENING * LINE_HEIGHT * crop.shape[1] / crop.shape[0] / 8) * 8))
+        steps = round(WIDENING * LINE_HEIGHT * crop.shape[1] / crop.shape[0] / LINE_WIDTH_STEP)
+        width = min(MOST_LINE_WIDTH, max(LEAST_LINE_WIDTH, steps * LINE_WIDTH_STEP))
         line = cv2.resize(crop, (width, LINE_HEIGHT))
         scores = self._recogniser.run(None, {"x": _as_input(line)})[0][0]  # positions x letters
         letters = scores.argmax(1)
@@ -96,12 +116,11 @@ class TextReader:
             return ""
         # Compression changes every pixel a little; another letter changes some a lot.
         seen = self._known.get(ink.shape, [])
-        return next((text for other, text in seen if cv2.norm(ink, other, cv2.NORM_INF) < 0.35 * np.ptp(ink)), None)
+        tolerance = SAME_INK_TOLERANCE * np.ptp(ink)
+        return next((text for other, text in seen if cv2.norm(ink, other, cv2.NORM_INF) < tolerance), None)
 
     def _remember(self, ink: Pixels, text: str) -> None:
         self._known[ink.shape] = [(ink, text), *self._known.pop(ink.shape, [])][:REMEMBERED_PER_SIZE]
-        if len(self._known) > REMEMBERED_SIZES:
-            self._known.popitem(last=False)
 
 
 def _as_input(image: np.ndarray) -> np.ndarray:
@@ -109,9 +128,10 @@ def _as_input(image: np.ndarray) -> np.ndarray:
 
 
 def _ink(crop: Pixels) -> Pixels:
-    """The letters alone, in grey, so that a line is the same wherever its box fell."""
+    """Crop to the letters, in grey, so that a line compares equal however its box was placed."""
     if not crop.size:
         return crop
     grey = np.asarray(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), np.uint8)
     contrast = np.abs(grey - np.median(grey))
-    return Box(*cv2.boundingRect((contrast > max(12, contrast.max() / 2)).astype(np.uint8))).crop(grey).copy()
+    inked = contrast > max(LEAST_INK_LEVELS, contrast.max() / 2)
+    return Box(*cv2.boundingRect(inked.astype(np.uint8))).crop(grey).copy()

@@ -1,26 +1,59 @@
-"""Seeing one picture: where things are, and what is written on them."""
+"""Seeing one picture: where things are, and what is written on them.
+
+Confidences, overlaps (IoU) and shares run from 0 to 1. A point is a pixel of an unscaled screen.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from vision.appearance import thumbnail
-from vision.boxes import Box, Pixels
+from vision.boxes import SAME_PLACE_IOU, Box, Pixels
 from vision.cues import SURE, TOOLBOX, Sighting, Word
 from vision.detection import Detection, Detector
+from vision.layout import TAB_INSIDE, covers, distinct, snapped
 from vision.menus import highlighted_row
 from vision.ocr import TextReader
 
-LEAST_CONFIDENCE = {"dialog": 0.25, "panel": 0.25, "menu": 0.5, "toolbox": 0.3}
-LAYERS = ("toolbox", "panel", "dialog", "menu")  # later ones lie over earlier ones
-MOST_THINGS = 16
+UNSCALED_WIDTH_PIXELS = 1920
+
+# Finding windows
+FULL_SCREENSHOT_PIXELS = 1000  # a narrower picture may be a crop, and is searched close up too
+CROP_SCALE = 0.6  # for that search
+FULL_SCREENSHOT_THINGS = 2  # with fewer sure detections, the whole picture may be one dialog
+MAIN_WINDOW_SHARE = 0.75  # of the frame's area: a larger dialog may be the program's own window
+MAIN_WINDOW_CONFIDENCE = 0.9 * SURE  # so that it counts only if it can be named
+
+# Reading them
+TEXT_PIXELS_PER_POINT = 0.8  # the scale at which lines of text are searched for
+LEAST_TEXT_SEARCH_PIXELS = 1200  # narrower screens are scaled up to this width
+MOST_TEXT_SCALE = 1.5
+THOROUGH_ZOOM = 1.25
+TITLE_BAR_POINTS = 30  # also read above a dialog, whose box may fall short of its title
+TEXT_MARGIN_POINTS = 2
+LINE_INSIDE = 0.6  # share of a line that must lie in the window
+LINE_COVERED = 0.5  # share of a line under another window at which it is that window's
+
+# A panel's front tab
+NAMED_TAB_ASPECT = 1.3  # width over height: a narrower tab shows only an icon
+TAB_DROP_HEIGHTS = 0.7  # how far below the panel's top its tab may start, in tab heights
+TAB_MARGIN_POINTS = 8
+TAB_SEARCH_PIXELS = 260  # the width that a panel is shrunk to
+MOST_TAB_SCALE = 0.9
+
+# The toolbox's pressed button
+TOOLBOX_MARGIN_POINTS = 10
+TOOLBOX_PIXELS_PER_POINT = 0.85
+LEAST_BUTTON_CONFIDENCE = 0.3
+BUTTON_INSIDE = 0.6  # share of a button that must lie in the toolbox
 
 
 class Eye:
+    """Turns pixels into sightings, with the detector and the text reader. It needs no pack."""
+
     def __init__(self, weights: Path | None = None) -> None:
         self.detector = Detector(weights)
         self.reader = TextReader()
@@ -36,11 +69,12 @@ class Eye:
         whole = Box.of(image)
         found = self._detect(image)
         framed = any(each.kind in ("panel", "toolbox") and each.confidence >= SURE for each in found)
-        if not framed or whole.width < 1000:
-            found += self.detector.close_up(image, whole, 0.6)
+        if not framed or whole.width < FULL_SCREENSHOT_PIXELS:
+            found += self.detector.close_up(image, whole, CROP_SCALE)
         things = [snapped(image, thing) for thing in distinct(found)]
         sure = [each for each in things if each.confidence >= SURE]
-        if not any(each.box.iou(whole) > 0.7 for each in things if each.kind == "dialog") and len(sure) < 2:
+        filled = any(each.box.iou(whole) > SAME_PLACE_IOU for each in things if each.kind == "dialog")
+        if not filled and len(sure) < FULL_SCREENSHOT_THINGS:
             things.append(Detection("dialog", whole, 0.0))  # it counts only if its title is a known one
         sightings = [self.read(image, thing, covers(thing, things), thorough=True) for thing in things]
         buttons = [button for thing in things if thing.kind == "toolbox" for button in self.buttons(image, thing.box)]
@@ -50,26 +84,26 @@ class Eye:
         """The things in a recording's frame. A dialog that nearly fills it may well be the program's own window."""
         things = [snapped(image, thing) for thing in distinct(self._detect(image))]
         return [
-            thing._replace(confidence=min(thing.confidence, 0.9 * SURE))
-            if thing.kind == "dialog" and thing.box.area > 0.75 * Box.of(image).area
+            thing._replace(confidence=min(thing.confidence, MAIN_WINDOW_CONFIDENCE))
+            if thing.kind == "dialog" and thing.box.area > MAIN_WINDOW_SHARE * Box.of(image).area
             else thing
             for thing in things
         ]
 
     def read(self, image: Pixels, thing: Detection, over: Sequence[Box], thorough: bool = False) -> Sighting:
-        """Text under the boxes in `over` belongs to something else."""
+        """Read a detection's title and words, leaving out text under the windows in `over`."""
         kind, box, confidence = thing
         if kind == "toolbox":
             return Sighting("panel", box, confidence, title=TOOLBOX)
         unit = pixels_per_point(image)
-        scale = min(1.5, max(0.8 / unit, 1200 / image.shape[1])) * (1.25 if thorough else 1)
-        # A dialog's box may fall short of its title.
-        region = box.join(box.shift(0, -round(30 * unit))) if kind == "dialog" else box
+        scale = min(MOST_TEXT_SCALE, max(TEXT_PIXELS_PER_POINT / unit, LEAST_TEXT_SEARCH_PIXELS / image.shape[1]))
+        scale *= THOROUGH_ZOOM if thorough else 1
+        region = box.join(box.shift(0, -round(TITLE_BAR_POINTS * unit))) if kind == "dialog" else box
         lines = [
             line
-            for line in self.reader.find(image, region.grow(2 * unit), scale)
-            if line.inside(region) > 0.6
-            and all(line.inside(cover) < 0.5 for cover in over)
+            for line in self.reader.find(image, region.grow(TEXT_MARGIN_POINTS * unit), scale)
+            if line.inside(region) > LINE_INSIDE
+            and all(line.inside(cover) < LINE_COVERED for cover in over)
             and not (kind == "menu" and line.x > box.centre[0])  # the shortcuts
         ]
         words = self.reader.words(image, lines)
@@ -84,120 +118,57 @@ class Eye:
         if tab is None:
             return sighting
         # Neighbouring tabs' names run together into one line, so the front one is read by itself.
-        named = tab.width > 1.3 * tab.height
+        named = tab.width > NAMED_TAB_ASPECT * tab.height
         title = self.reader.read(image, [tab])[0] if named else ""
         return replace(sighting, title=title, icon=thumbnail("tab", tab.crop(image)))
 
     def front_tab(self, image: Pixels, panel: Box) -> Box | None:
-        """Small tabs show best close up, and long ones from afar."""
+        """The box of a panel's selected tab. Small tabs are found best close up, long ones on the whole screen."""
 
         def best(found: Sequence[Detection]) -> Detection | None:
-            tabs = (each for each in found if each.kind == "tab" and each.box.inside(panel) > 0.5)
-            return max(
-                (tab for tab in tabs if tab.box.y < panel.y + 0.7 * tab.box.height), key=_confidence, default=None
-            )
+            tabs = (each for each in found if each.kind == "tab" and each.box.inside(panel) > TAB_INSIDE)
+            at_top = (tab for tab in tabs if tab.box.y < panel.y + TAB_DROP_HEIGHTS * tab.box.height)
+            return max(at_top, key=lambda tab: tab.confidence, default=None)
 
-        top = panel._replace(height=min(panel.height, panel.width * 2 // 3)).grow(8 * pixels_per_point(image))
-        near = self.detector.close_up(image, top, min(0.9, 260 / panel.width))
+        top = panel._replace(height=min(panel.height, panel.width * 2 // 3))
+        top = top.grow(TAB_MARGIN_POINTS * pixels_per_point(image))
+        near = self.detector.close_up(image, top, min(MOST_TAB_SCALE, TAB_SEARCH_PIXELS / panel.width))
         tab = best(near)
         if tab is None or tab.confidence < SURE:
             tab = best([*near, *self._detect(image)])
         return tab.box if tab else None
 
     def buttons(self, image: Pixels, toolbox: Box) -> list[Sighting]:
-        """Those that look pressed, likeliest first. One under the pointer may be among them."""
+        """The tool buttons that look pressed, likeliest first. One that is only hovered over may be among them."""
         unit = pixels_per_point(image)
+        found = self.detector.close_up(
+            image, toolbox.grow(TOOLBOX_MARGIN_POINTS * unit), TOOLBOX_PIXELS_PER_POINT / unit
+        )
         return [
             Sighting("tool", box, confidence, appearance=thumbnail("tool", box.crop(image)))
-            for kind, box, confidence in self.detector.close_up(image, toolbox.grow(10 * unit), 0.85 / unit)
-            if kind == "tool" and confidence > 0.3 and box.inside(toolbox) > 0.6
+            for kind, box, confidence in found
+            if kind == "tool" and confidence > LEAST_BUTTON_CONFIDENCE and box.inside(toolbox) > BUTTON_INSIDE
         ]
 
 
-def _confidence(thing: Detection) -> float:
-    return thing.confidence
-
-
 def pixels_per_point(image: Pixels) -> float:
-    """A guess: screens wider than 1920 pixels are mostly scaled."""
-    return float(max(1, image.shape[1] / 1920))
+    """Guess the display's scaling from its width: wide screens are mostly scaled."""
+    return float(max(1, image.shape[1] / UNSCALED_WIDTH_PIXELS))
 
 
-def distinct(found: Sequence[Detection]) -> list[Detection]:
-    """The likely things, each once: of two that claim the same place, the more confident."""
-    kept: list[Detection] = []
-    for each in sorted(found, key=_confidence, reverse=True):
-        if each.confidence >= LEAST_CONFIDENCE.get(each.kind, 2) and not any(_repeats(each, other) for other in kept):
-            kept.append(each)
-    return _mended(kept[:MOST_THINGS], [each.box for each in found if each.kind == "tab" and each.confidence > 0.3])
-
-
-def _mended(things: list[Detection], tabs: Sequence[Box]) -> list[Detection]:
-    """A tall panel may be seen as two doubtful ones, of which the lower has no tab."""
-    for upper, lower in permutations([thing for thing in things if thing.kind == "panel"], 2):
-        whole, slack = upper.box.join(lower.box), 0.12 * lower.box.width
-        stacked = (
-            abs(lower.box.y - upper.box.bottom) < slack and whole.width < min(upper.box.width, lower.box.width) + slack
-        )
-        tabbed = any(tab.inside(lower.box) > 0.5 and tab.y < lower.box.y + tab.height for tab in tabs)
-        if stacked and not tabbed and min(upper.confidence, lower.confidence) < 0.9:
-            panel = Detection("panel", whole, max(upper.confidence, lower.confidence))
-            return [panel, *(thing for thing in things if thing not in (upper, lower))]
-    return things
-
-
-def _repeats(weaker: Detection, stronger: Detection) -> bool:
-    overlap = max(weaker.box.inside(stronger.box), stronger.box.inside(weaker.box))
-    if weaker.kind == stronger.kind == "toolbox":
-        return True
-    if weaker.kind != stronger.kind:
-        return weaker.box.iou(stronger.box) > 0.7
-    if weaker.kind == "dialog" and weaker.confidence >= SURE:  # one dialog may open over another
-        slice_of = overlap > 0.7 and abs(weaker.box.width - stronger.box.width) < 0.04 * stronger.box.width
-        return slice_of or weaker.box.iou(stronger.box) > 0.6
-    return overlap > 0.7
-
-
-def snapped(image: Pixels, thing: Detection) -> Detection:
-    """Move each side of a window to the straight edge next to it: a few pixels decide whose title a line is."""
-    if thing.kind not in ("dialog", "menu"):
-        return thing
-    box, reach = thing.box, max(5, image.shape[1] // 150)
-    rows, columns = image[:, box.x : box.right : 4], image[box.y : box.bottom : 4].swapaxes(0, 1)
-    left, right = (_edge(columns, x, reach) for x in (box.x, box.right))
-    top, bottom = (_edge(rows, y, reach) for y in (box.y, box.bottom))
-    return thing._replace(box=Box.between(left, top, right, bottom)) if min(box[2:]) > 3 * reach else thing
-
-
-def _edge(lines: Pixels, guess: int, reach: int) -> int:
-    first = max(0, guess - reach - 1)
-    steps = np.abs(np.diff(lines[first : guess + reach + 1].astype(np.int16), axis=0)).max(axis=2)
-    places = first + 1 + np.arange(len(steps))
-    straightness = (steps > 8).mean(axis=1) - 0.25 * np.abs(places - guess) / reach
-    on_border = guess <= 2 or guess >= len(lines) - 2
-    return int(places[straightness.argmax()]) if not on_border and straightness.max() > 0.5 else guess
-
-
-def covers(thing: Detection, things: Sequence[Detection]) -> list[Box]:
-    """The boxes of what probably lies over a thing. Of two dialogs, one well inside the other is on top."""
-    return [
-        other.box
-        for other in things
-        if other.confidence >= SURE
-        and other.kind in ("dialog", "menu")
-        and other.box.clip(thing.box).area
-        and other.box.iou(thing.box) < 0.7
-        and (
-            LAYERS.index(other.kind) > LAYERS.index(thing.kind)
-            or (other.kind == thing.kind and other.box.area < thing.box.area and other.box.inside(thing.box) > 0.6)
-        )
-    ]
+LEAST_TITLE_LETTERS = 2
+TITLE_INSIDE = 0.45  # share of a word that must lie in the dialog
+TITLE_DROP_HEIGHTS = 2.2  # how far below the dialog's top its title may start, in text heights
 
 
 def _title(box: Box, words: Sequence[Word]) -> str:
     """The longest text on the top row, if that row is high enough to be a title bar."""
-    lettered = [word for word in words if sum(map(str.isalpha, word.text)) > 1 and word.box.inside(box) > 0.45]
-    if not lettered or lettered[0].box.y - box.y > 2.2 * lettered[0].box.height:
+    lettered = [
+        word
+        for word in words
+        if sum(map(str.isalpha, word.text)) >= LEAST_TITLE_LETTERS and word.box.inside(box) > TITLE_INSIDE
+    ]
+    if not lettered or lettered[0].box.y - box.y > TITLE_DROP_HEIGHTS * lettered[0].box.height:
         return ""
     phrases: list[Word] = []
     for word in sorted((w for w in lettered if w.box.centre[1] < lettered[0].box.bottom), key=lambda w: w.box.x):

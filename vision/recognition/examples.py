@@ -1,4 +1,4 @@
-"""A pack's example images, as things to compare a sighting with. Each is looked at when first needed."""
+"""A pack's example images, as things to compare a sighting with. Each is processed when first needed."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -60,7 +60,7 @@ class Examples:
         return self._readings[name]
 
     def _remembered_vectors(self, kind: str) -> tuple[list[str], NDArray[np.float32]]:
-        """Every command would spend half a second on these, so they are kept by the checksum of all that made them."""
+        """The examples' names and vectors, cached on disk by a checksum of the images and networks to save time."""
         examples = [
             (name, data) for name in self.names("panel" if kind == "tab" else kind) for data in self._images[name]
         ]

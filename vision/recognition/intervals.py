@@ -5,13 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from vision.boxes import SAME_PLACE_IOU
 from vision.cues import Cue
 from vision.recognition.vocabulary import fold
 from vision.spans import Spans
 
 GAP = {"dialog": 0.3, "panel": 1.5, "tool": 1.5}  # seconds across which one thing, seen twice, is one cue
+OTHER_GAP = 0.01  # seconds, for the other types
 SETTLED = 1.5  # seconds that a thing must stay in a new place for that to be a cue of its own
 FLICKER = 0.6  # seconds that a tool, a panel or an unknown thing must last
+RECENT_CUES = 4  # how many earlier cues of the same name a piece may continue
+UNMOVED_IOU, UNMOVED_TOOL_IOU = 0.8, 0.4  # above this, two pieces are in one place
+SHARED_OPTIONS_IOU = 0.4  # above this, the shorter piece's option boxes hold for the joined cue
 
 
 def smooth(cues: Iterable[Cue]) -> list[Cue]:
@@ -19,7 +24,7 @@ def smooth(cues: Iterable[Cue]) -> list[Cue]:
     runs: dict[tuple[str, str | None, str], list[Cue]] = defaultdict(list)
     for cue in sorted(cues, key=lambda cue: cue.begin):
         run = runs[cue.type, cue.name, "" if cue.name else fold(cue.title)]
-        earlier = next((n for n in reversed(range(len(run))[-4:]) if _continues(run[n], cue)), None)
+        earlier = next((n for n in reversed(range(len(run))[-RECENT_CUES:]) if _continues(run[n], cue)), None)
         if earlier is None:
             run.append(cue)
         else:
@@ -31,7 +36,7 @@ def smooth(cues: Iterable[Cue]) -> list[Cue]:
 
 
 def overlay(buttons: Sequence[Cue], headings: Sequence[Cue]) -> Iterator[Cue]:
-    """One tool at a time. A heading names it more surely than the icon on its button, which gives its place."""
+    """Merge into one tool at a time. The name comes from a heading if there is one, the box from the button."""
     sources = Spans(buttons), Spans(headings)
     times = sorted({time for cue in (*buttons, *headings) for time in (cue.begin, cue.end)})
     for begin, end in pairwise(times * 2 if len(times) == 1 else times):
@@ -49,9 +54,10 @@ def _length(cue: Cue) -> float:
 
 
 def _continues(first: Cue, second: Cue) -> bool:
-    if second.begin - first.end > GAP.get(first.type, 0.01):
+    if second.begin - first.end > GAP.get(first.type, OTHER_GAP):
         return False
-    if not (first.box and second.box) or first.box.iou(second.box) > (0.4 if first.type == "tool" else 0.8):
+    unmoved = UNMOVED_TOOL_IOU if first.type == "tool" else UNMOVED_IOU
+    if not (first.box and second.box) or first.box.iou(second.box) > unmoved:
         return True
     return bool(first.name) and min(_length(first), _length(second)) < SETTLED
 
@@ -59,7 +65,7 @@ def _continues(first: Cue, second: Cue) -> bool:
 def _joined(first: Cue, second: Cue) -> Cue:
     shorter, longer = sorted((first, second), key=lambda cue: (_length(cue), cue.confidence))
     options = longer.options
-    if longer.box and shorter.box and longer.box.iou(shorter.box) > 0.4:
+    if longer.box and shorter.box and longer.box.iou(shorter.box) > SHARED_OPTIONS_IOU:
         options = shorter.options | options
     end = max(first.end, second.end)
     return replace(longer, begin=first.begin, end=end, box=longer.box or shorter.box, options=options)
@@ -67,7 +73,7 @@ def _joined(first: Cue, second: Cue) -> Cue:
 
 def _is_explained(unknown: Cue, named: Spans[Cue]) -> bool:
     meanwhile = named.throughout(unknown.begin, unknown.end)
-    return any(cue.box and unknown.box and cue.box.iou(unknown.box) > 0.7 for cue in meanwhile)
+    return any(cue.box and unknown.box and cue.box.iou(unknown.box) > SAME_PLACE_IOU for cue in meanwhile)
 
 
 def _flickers(cue: Cue) -> bool:

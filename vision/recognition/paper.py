@@ -36,7 +36,7 @@ def _tokens(texts: Iterable[str]) -> list[str]:
 
 
 class PaperRecogniser:
-    """It knows only concepts with an example image, has no menus, and always names the nearest."""
+    """Names each sighting after its nearest example, however far. It skips menus and concepts with no image."""
 
     def __init__(self, catalog: Catalog, images: Mapping[str, Sequence[bytes]], weights: Path | None = None) -> None:
         self._catalog, self._weights = catalog, weights

@@ -8,10 +8,13 @@ import numpy as np
 from vision.boxes import Pixels
 from vision.cues import Sighting
 from vision.detection import Detection
-from vision.screen import Eye, covers
+from vision.layout import covers
+from vision.screen import Eye
 from vision.tracking.changes import Cells, Changes
 
 FAINT = 6  # grey levels: in some themes a pressed button hardly stands out
+BUTTON_COVERED = 0.1  # share of the pressed button under a window at which the toolbox is not read
+SAME_BUTTON_IOU = 0.5
 
 
 class ToolTracker:
@@ -19,11 +22,11 @@ class ToolTracker:
         self._eye, self._changes = eye, changes
         self._tool: Sighting | None = None
         self._done: list[Sighting] = []
-        self._seen: Pixels | None = None  # the screen at the last glance
+        self._seen: Pixels | None = None  # the screen when the buttons were last searched for
         self._seen_at = 0.0
 
-    def glance(self, things: Sequence[Detection], pixels: Callable[[], Pixels], moving: Cells) -> None:
-        """`things` are all that is open. A tool stays in use while its button is covered."""
+    def update(self, things: Sequence[Detection], pixels: Callable[[], Pixels], moving: Cells) -> None:
+        """Note any change of tool. `things` are the open windows. A tool stays in use while its button is covered."""
         changes, held = self._changes, self._tool
         toolboxes = [thing for thing in things if thing.kind == "toolbox"]
         if not toolboxes:
@@ -32,7 +35,7 @@ class ToolTracker:
             return
         toolbox = max(toolboxes, key=lambda thing: thing.confidence)
         cells, over = changes.cells(toolbox.box), covers(toolbox, things)
-        if moving[cells].any() or (held and any(held.box.inside(cover) > 0.1 for cover in over)):
+        if moving[cells].any() or (held and any(held.box.inside(cover) > BUTTON_COVERED for cover in over)):
             return
         changed = np.ones_like(moving) if self._seen is None else changes.differing(self._seen, FAINT)
         changed = changes.outside(changed, over)
@@ -41,7 +44,7 @@ class ToolTracker:
         buttons = self._eye.buttons(pixels(), toolbox.box)
         # While the pressed button looks the same, it is still pressed, whatever lights up under the pointer.
         untouched = held and not changed[changes.cells(held.box)].any()
-        stays = held and untouched and any(button.box.iou(held.box) > 0.5 for button in buttons)
+        stays = held and untouched and any(button.box.iou(held.box) > SAME_BUTTON_IOU for button in buttons)
         pressed = buttons[0] if buttons else None
         if not stays and (button := pressed or held):
             self._change(pressed, 0.0 if self._seen is None else changes.when(button.box, self._seen_at))

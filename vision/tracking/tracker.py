@@ -1,4 +1,7 @@
-"""Following things through a recording, looking only at what changed."""
+"""Following things through a recording, looking only at what changed.
+
+A cell is a square of the grid in `changes`. A point is a pixel of an unscaled screen. Shares run from 0 to 1.
+"""
 
 from collections import deque
 from collections.abc import Sequence
@@ -6,23 +9,52 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.boxes import Box, Pixels
+from vision.boxes import SAME_PLACE_IOU, Box, Pixels
 from vision.cues import Sighting
 from vision.detection import Detection
 from vision.frames import Frame
+from vision.layout import covers
 from vision.menus import highlighted_row, with_choices
-from vision.screen import Eye, covers
+from vision.screen import UNSCALED_WIDTH_PIXELS, Eye
 from vision.tracking.changes import Cells, Changes
 from vision.tracking.toolbox import ToolTracker
 
-PATIENCE = 1.0  # seconds to wait for a changing screen to settle
-ROUNDS = 5.0  # seconds between looks at what never settles
-MOST_WIDTH = 2560  # larger frames are halved before they are read
-REMEMBERED = 24
-# In points:
-POINTER = 50  # no change that fits in this square is a new window
-HEAD = {"dialog": 36, "panel": 56}  # the height of what tells one from the next: the title bar; tabs and heading
-REDRAWN = 0.3  # the share of a thing's cells that must change for it to be read again
+MOST_WIDTH_PIXELS = 2560  # larger frames are shrunk before they are read
+LEAST_PIXELS_PER_POINT = 0.6
+
+# When to run the detector
+SETTLE_SECONDS = 1.0  # the longest wait for a changing screen to settle
+RESTLESS_CHECK_SECONDS = 5.0  # between runs for parts that never settle
+STILL_GAP_SECONDS = 0.35  # a longer gap between frames means that the screen stood still
+LEAST_WINDOW_CELLS = 12  # fewer changed cells are no new window
+POINTER_POINTS = 50  # nor is a change this high or less
+WINDOW_WIDTH_IN_POINTERS = 1.8  # nor one this wide or less
+MENU_MARGIN_PIXELS = 4  # changes this near an open menu are its own
+
+# Whether a window is still there
+REDRAWN = 0.3  # share of its cells that must change for it to be read again
+WIPED_WORDS, WIPED_WORD_SHARE = 4, 0.7  # it is gone if more of its words changed than both of these
+PARTLY_COVERED = 0.1  # share under other windows above which it is kept as it was
+UNMOVED_IOU = 0.9
+MOVED_REDRAWN = 0.02  # replaces REDRAWN once its box has moved
+UNDETECTED_COVERED, UNDETECTED_REDRAWN = 0.75, 0.1  # shares below which it is kept though the detector missed it
+
+# Whether a new detection is a piece of a panel, or a window seen before
+FRAGMENT_UNDER_MENU = 0.1  # share of it under a menu
+FRAGMENT_INSIDE_PANEL = 0.7  # share of it in a surer panel
+REMEMBERED_TRACKS = 24  # closed windows whose text can be reused
+CHANGED_ROW_SHARE = 0.15  # of the cells in one row of the grid
+HIGHLIGHT_CELL_ROWS = 6  # the rows of the grid that two highlighted menu items take up
+
+# Whether a window that stayed in place has other contents. Its head is its title bar, or its tabs and heading.
+HEAD_POINTS = {"dialog": 36, "panel": 56}  # in height
+HEAD_COVERED = 0.5  # share above which a head is not checked
+HEAD_COVERED_WITH_MENU = 0.05  # the same while a menu is open, since it is soon gone
+HEAD_CHANGED_COLUMNS = 5  # of cells: more than a pointer changes
+PANEL_REDRAWN = 0.08  # share of a panel's cells, when its head changed too
+CHANGED_CAPTION_SHARE = 0.45  # of a dialog's words, when its head did not change
+WORD_INSIDE_HEAD = 0.5  # share of a word
+WORD_MARGIN_PIXELS = 8  # changes this near a word have it read again
 
 
 @dataclass(eq=False)
@@ -34,20 +66,20 @@ class Track:
 
 
 class Tracker:
-    """Works in the pixels of frames that may have been halved; `finish` gives the source's."""
+    """Turns frames into sightings. Large frames are shrunk; `finish` gives boxes in the source's pixels."""
 
     def __init__(self, eye: Eye, size: tuple[int, int]) -> None:
         self._eye = eye
-        self._factor = -(-size[0] // MOST_WIDTH)
+        self._factor = -(-size[0] // MOST_WIDTH_PIXELS)
         self._size = (size[0] // self._factor, max(1, size[1] // self._factor))
-        self._unit = max(0.6, self._size[0] / 1920)
+        self._unit = max(LEAST_PIXELS_PER_POINT, self._size[0] / UNSCALED_WIDTH_PIXELS)
         self._changes = Changes(self._size)
         self._open: list[Track] = []
-        self._past: deque[Track] = deque(maxlen=REMEMBERED)
+        self._past: deque[Track] = deque(maxlen=REMEMBERED_TRACKS)
         self._tools = ToolTracker(eye, self._changes)
         self._done: list[Sighting] = []
-        self._looked: Pixels | None = None  # the screen at the last look
-        self._looked_at = -1.0
+        self._detected: Pixels | None = None  # the screen when the detector last ran
+        self._detected_at = -1.0
         self._waiting_since: float | None = None
         self._previous: Frame | None = None
         self._unchecked = False
@@ -58,7 +90,7 @@ class Tracker:
 
     def feed(self, frame: Frame) -> None:
         # A recording with a variable rate has no frames while the screen stands still.
-        if self._previous and frame.time - self._previous.time > 0.35:
+        if self._previous and frame.time - self._previous.time > STILL_GAP_SECONDS:
             self._step(self._previous, still=True)
         self._changes.advance(frame)
         self._step(frame, still=False)
@@ -74,53 +106,54 @@ class Tracker:
 
     def _step(self, frame: Frame, still: bool) -> None:
         changes = self._changes
-        if self._looked is None:
-            self._look(frame)
+        if self._detected is None:
+            self._detect(frame)
             return
         self._unchecked |= not still and bool(changes.moving.any())
         if not self._unchecked:
             return
         calm = ~changes.restless | still
         moving = changes.moving & calm & (not still)
-        stale = changes.differing(self._looked)
-        if self._matters(stale & calm) or (frame.time - self._looked_at > ROUNDS and self._matters(stale)):
+        stale = changes.differing(self._detected)
+        overdue = frame.time - self._detected_at > RESTLESS_CHECK_SECONDS
+        if self._needs_detection(stale & calm) or (overdue and self._needs_detection(stale)):
             self._waiting_since = frame.time if self._waiting_since is None else self._waiting_since
-            if not self._has_window(self._outside_menus(moving)) or frame.time - self._waiting_since >= PATIENCE:
-                self._look(frame)
+            if not self._has_window(self._outside_menus(moving)) or frame.time - self._waiting_since >= SETTLE_SECONDS:
+                self._detect(frame)
         else:
             self._waiting_since = None
         if self._waiting_since is None:
-            self._glance(frame, moving)
+            self._reread_changed(frame, moving)
         self._follow_highlights(frame.time)
         self._unchecked = self._waiting_since is not None or bool(moving.any()) or not calm.all()
 
-    def _matters(self, stale: Cells) -> bool:
+    def _needs_detection(self, stale: Cells) -> bool:
         """Whether something may have opened or closed."""
         return self._has_window(self._outside_menus(stale))
 
     def _outside_menus(self, cells: Cells) -> Cells:
-        """A highlight that moves within a menu is no news."""
+        """Leave out changes within open menus, where only the highlight moves."""
         cells = cells.copy()
         for track in self._open:
             if track.thing.kind == "menu" and not self._wiped(track, cells):
-                cells[self._changes.cells(track.thing.box.grow(4))] = False
+                cells[self._changes.cells(track.thing.box.grow(MENU_MARGIN_PIXELS))] = False
         return cells
 
     def _wiped(self, track: Track, cells: Cells) -> bool:
         """Whether much of a thing changed. A white menu that leaves a white page changes only where its words were."""
         words = [cells[self._changes.cells(word.box)].any() for word in track.sighting.words]
-        return bool(
-            cells[self._changes.cells(track.thing.box)].mean() >= REDRAWN or sum(words) > max(4, 0.7 * len(words))
-        )
+        redrawn = cells[self._changes.cells(track.thing.box)].mean() >= REDRAWN
+        return bool(redrawn or sum(words) > max(WIPED_WORDS, WIPED_WORD_SHARE * len(words)))
 
     def _has_window(self, cells: Cells) -> bool:
-        least = POINTER * self._unit
-        if cells.sum() < 12:
+        least = POINTER_POINTS * self._unit
+        if cells.sum() < LEAST_WINDOW_CELLS:
             return False
-        return any(patch.width > 1.8 * least and patch.height > least for patch in self._changes.patches(cells))
+        patches = self._changes.patches(cells)
+        return any(patch.width > WINDOW_WIDTH_IN_POINTERS * least and patch.height > least for patch in patches)
 
-    def _look(self, frame: Frame) -> None:
-        """Find everything afresh, and read only what is new."""
+    def _detect(self, frame: Frame) -> None:
+        """Run the detector on the whole frame, and read only what is new."""
         image = frame.pixels(self._size)
         things = self._eye.find(image)
         staying, unclaimed = [], list(things)
@@ -132,22 +165,22 @@ class Tracker:
                     unclaimed.remove(same)
                     track.sighting = replace(track.sighting, confidence=max(same.confidence, track.sighting.confidence))
         for track in [track for track in self._open if track not in staying]:
-            self._close(track, self._changes.when(track.thing.box, self._looked_at, self._changed(track)))
+            self._close(track, self._changes.when(track.thing.box, self._detected_at, self._changed(track)))
         for thing in (thing for thing in unclaimed if not self._is_fragment(thing, things)):
-            begin = 0.0 if self._looked is None else self._changes.when(thing.box, self._looked_at)
+            begin = 0.0 if self._detected is None else self._changes.when(thing.box, self._detected_at)
             self._begin(image, thing, covers(thing, things), begin)
-        self._looked, self._looked_at, self._waiting_since = self._changes.grey, frame.time, None
-        self._glance_at_toolbox(frame, np.zeros_like(self._changes.moving))
+        self._detected, self._detected_at, self._waiting_since = self._changes.grey, frame.time, None
+        self._follow_toolbox(frame, np.zeros_like(self._changes.moving))
 
     def _is_fragment(self, thing: Detection, things: Sequence[Detection]) -> bool:
         """Whether a new panel is more likely a piece of one that is known, or that a menu cuts in two."""
-        if thing.kind not in ("panel", "toolbox") or self._looked is None:
+        if thing.kind not in ("panel", "toolbox") or self._detected is None:
             return False
-        if any(other.kind == "menu" and thing.box.inside(other.box) > 0.1 for other in things):
+        if any(other.kind == "menu" and thing.box.inside(other.box) > FRAGMENT_UNDER_MENU for other in things):
             return True
         return any(
             track.sighting.kind == "panel"
-            and thing.box.inside(track.thing.box) > 0.7
+            and thing.box.inside(track.thing.box) > FRAGMENT_INSIDE_PANEL
             and track.sighting.confidence > thing.confidence
             for track in self._open
         )
@@ -155,14 +188,14 @@ class Tracker:
     def _still_shows(self, track: Track, found: Detection | None, over: Sequence[Box]) -> bool:
         box = track.thing.box
         covered = sum(box.inside(cover) for cover in over)
-        if found and (found.kind == "toolbox" or covered > 0.1):
+        if found and (found.kind == "toolbox" or covered > PARTLY_COVERED):
             return True
         cells = self._changed(track, over)
         changed = cells[self._changes.cells(box)].mean()
         if found:
-            return bool(changed < (REDRAWN if found.box.iou(box) > 0.9 else 0.02))
+            return bool(changed < (REDRAWN if found.box.iou(box) > UNMOVED_IOU else MOVED_REDRAWN))
         # What the detector overlooks is still there if its pixels are.
-        return bool(covered < 0.75 and changed < 0.1 and not self._wiped(track, cells))
+        return bool(covered < UNDETECTED_COVERED and changed < UNDETECTED_REDRAWN and not self._wiped(track, cells))
 
     def _changed(self, track: Track, over: Sequence[Box] = ()) -> Cells:
         return self._changes.outside(self._changes.differing(track.grey), over)
@@ -180,8 +213,9 @@ class Tracker:
 
     def _is_repeat(self, old: Track) -> bool:
         changed = self._changed(old)[self._changes.cells(old.thing.box)]
-        if old.thing.kind == "menu":  # but for two highlighted rows
-            return bool(changed.mean() < REDRAWN and (changed.mean(axis=1) > 0.15).sum() <= 6)
+        if old.thing.kind == "menu":  # the highlight may be on another row
+            changed_rows = (changed.mean(axis=1) > CHANGED_ROW_SHARE).sum()
+            return bool(changed.mean() < REDRAWN and changed_rows <= HIGHLIGHT_CELL_ROWS)
         return not changed.any()
 
     def _close(self, track: Track, end: float) -> None:
@@ -189,21 +223,21 @@ class Tracker:
         self._past.appendleft(track)
         self._done.append(replace(track.sighting, end=end))
 
-    def _glance(self, frame: Frame, moving: Cells) -> None:
-        """Read again whatever has other words or another tab in the same place."""
+    def _reread_changed(self, frame: Frame, moving: Cells) -> None:
+        """Without detecting windows anew, read again those whose words or front tab changed."""
         things = [track.thing for track in self._open]
-        for track in [track for track in self._open if track.thing.kind in HEAD]:
+        for track in [track for track in self._open if track.thing.kind in HEAD_POINTS]:
             kind, box, _ = track.thing
             over = covers(track.thing, things)
-            head = box._replace(height=round(HEAD[kind] * max(1, self._unit)))
-            most_hidden = 0.05 if self.menu_is_open else 0.5  # a menu is soon gone
+            head = box._replace(height=round(HEAD_POINTS[kind] * max(1, self._unit)))
+            most_hidden = HEAD_COVERED_WITH_MENU if self.menu_is_open else HEAD_COVERED
             if moving[self._changes.cells(head)].any() or any(head.inside(cover) > most_hidden for cover in over):
                 continue
             if self._reads_differently(track, head, over, frame):
                 when = self._changes.when(box, track.sighting.begin, self._changed(track, over))
                 self._close(track, when)
                 self._begin(frame.pixels(self._size), track.thing, over, when)
-        self._glance_at_toolbox(frame, moving)
+        self._follow_toolbox(frame, moving)
 
     def _reads_differently(self, track: Track, head: Box, over: Sequence[Box], frame: Frame) -> bool:
         changed = self._changed(track, over)
@@ -213,32 +247,34 @@ class Tracker:
         if not in_head.any():
             # Dialogs may share a title; their captions then change all over.
             captions = [changed[self._changes.cells(word.box)].any() for word in track.sighting.words]
-            return track.thing.kind == "dialog" and bool(sum(captions) > max(1, 0.45 * len(captions)))
-        if track.thing.kind == "panel" and (in_head.any(axis=0).sum() > 5 or whole.mean() > 0.08):
+            return track.thing.kind == "dialog" and bool(sum(captions) > max(1, CHANGED_CAPTION_SHARE * len(captions)))
+        wide_change = bool(in_head.any(axis=0).sum() > HEAD_CHANGED_COLUMNS)
+        if track.thing.kind == "panel" and (wide_change or whole.mean() > PANEL_REDRAWN):
             return True
         touched = [
             w
             for w in track.sighting.words
-            if w.box.inside(head) > 0.5 and changed[self._changes.cells(w.box.grow(8))].any()
+            if w.box.inside(head) > WORD_INSIDE_HEAD
+            and changed[self._changes.cells(w.box.grow(WORD_MARGIN_PIXELS))].any()
         ]
         if not touched:
-            return bool(in_head.any(axis=0).sum() > 5)
+            return wide_change
         boxes = [word.box._replace(width=word.box.width + word.box.height) for word in touched]
         if self._eye.reader.read(frame.pixels(self._size), boxes) != [word.text for word in touched]:
             return True
-        # Only the pointer or the focus: don't ask again.
+        # Only the pointer or the focus changed. Keep the new pixels, so that the head is not read again.
         track.grey = track.grey.copy()
         head.scale(1 / self._changes.shrink).crop(track.grey)[:] = self._changes.crop(head)
         return False
 
-    def _glance_at_toolbox(self, frame: Frame, moving: Cells) -> None:
-        self._tools.glance([track.thing for track in self._open], lambda: frame.pixels(self._size), moving)
+    def _follow_toolbox(self, frame: Frame, moving: Cells) -> None:
+        self._tools.update([track.thing for track in self._open], lambda: frame.pixels(self._size), moving)
 
     def _follow_highlights(self, now: float) -> None:
         for track in (track for track in self._open if track.thing.kind == "menu"):
             menu = track.sighting
             # Once a menu has gone, what lay under it is no highlight.
-            if self._looked is None or self._wiped(track, self._changes.differing(self._looked)):
+            if self._detected is None or self._wiped(track, self._changes.differing(self._detected)):
                 continue
             row = highlighted_row(self._changes.crop(menu.box), menu.box, menu.words, menu.highlighted)
             if row != menu.highlighted:
@@ -246,4 +282,4 @@ class Tracker:
 
 
 def _same_place(one: Detection, other: Detection) -> bool:
-    return one.kind == other.kind and one.box.iou(other.box) > 0.7
+    return one.kind == other.kind and one.box.iou(other.box) > SAME_PLACE_IOU

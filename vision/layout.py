@@ -1,0 +1,121 @@
+"""Geometry over detections: dropping duplicates, aligning edges, and telling what lies over what.
+
+Confidences, overlaps (IoU) and shares run from 0 to 1.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import permutations
+
+import numpy as np
+
+from vision.boxes import SAME_PLACE_IOU, Box, Pixels
+from vision.cues import SURE
+from vision.detection import Detection
+
+LEAST_CONFIDENCE = {"dialog": 0.25, "panel": 0.25, "menu": 0.5, "toolbox": 0.3}  # other kinds are dropped
+LEAST_TAB_CONFIDENCE = 0.3
+MOST_THINGS = 16
+
+
+def distinct(found: Sequence[Detection]) -> list[Detection]:
+    """Drop unlikely detections, and keep only the more confident of any two duplicates."""
+    kept: list[Detection] = []
+    for each in sorted(found, key=lambda each: each.confidence, reverse=True):
+        likely = each.confidence >= LEAST_CONFIDENCE.get(each.kind, math.inf)
+        if likely and not any(_is_duplicate(each, other) for other in kept):
+            kept.append(each)
+    tabs = [each.box for each in found if each.kind == "tab" and each.confidence > LEAST_TAB_CONFIDENCE]
+    return _join_split_panel(kept[:MOST_THINGS], tabs)
+
+
+TAB_INSIDE = 0.5  # share of a tab that must lie in a panel to belong to it
+STACKING_SLACK = 0.12  # share of a panel's width by which its two halves may be out of line
+WHOLE_PANEL_CONFIDENCE = 0.9  # two panels that both reach this are never joined
+
+
+def _join_split_panel(things: list[Detection], tabs: Sequence[Box]) -> list[Detection]:
+    """The detector may split a tall panel in two. Join one such pair: stacked, with no tab on the lower half."""
+    for upper, lower in permutations([thing for thing in things if thing.kind == "panel"], 2):
+        whole, slack = upper.box.join(lower.box), STACKING_SLACK * lower.box.width
+        stacked = (
+            abs(lower.box.y - upper.box.bottom) < slack and whole.width < min(upper.box.width, lower.box.width) + slack
+        )
+        tabbed = any(tab.inside(lower.box) > TAB_INSIDE and tab.y < lower.box.y + tab.height for tab in tabs)
+        if stacked and not tabbed and min(upper.confidence, lower.confidence) < WHOLE_PANEL_CONFIDENCE:
+            panel = Detection("panel", whole, max(upper.confidence, lower.confidence))
+            return [panel, *(thing for thing in things if thing not in (upper, lower))]
+    return things
+
+
+DUPLICATE_INSIDE = 0.7  # share of the smaller of two boxes of one kind that lies in the larger
+DUPLICATE_DIALOG_IOU = 0.6
+SAME_WIDTH_SLACK = 0.04  # share of a dialog's width: a box inside it that is as wide is a slice of it
+
+
+def _is_duplicate(weaker: Detection, stronger: Detection) -> bool:
+    overlap = max(weaker.box.inside(stronger.box), stronger.box.inside(weaker.box))
+    if weaker.kind == stronger.kind == "toolbox":
+        return True
+    if weaker.kind != stronger.kind:
+        return weaker.box.iou(stronger.box) > SAME_PLACE_IOU
+    if weaker.kind == "dialog" and weaker.confidence >= SURE:  # one dialog may open over another
+        as_wide = abs(weaker.box.width - stronger.box.width) < SAME_WIDTH_SLACK * stronger.box.width
+        return (overlap > DUPLICATE_INSIDE and as_wide) or weaker.box.iou(stronger.box) > DUPLICATE_DIALOG_IOU
+    return overlap > DUPLICATE_INSIDE
+
+
+LEAST_REACH_PIXELS = 5  # the reach is how far a side may move
+REACHES_PER_SCREEN_WIDTH = 150
+LEAST_SIDE_IN_REACHES = 3  # smaller windows are left as they are
+EDGE_SAMPLING_PIXELS = 4  # between the points tested along a side
+EDGE_LEVELS = 8  # the step in colour, out of 255, that marks an edge
+LEAST_STRAIGHTNESS = 0.5  # share of a side's points that must show the step
+DISTANCE_PENALTY = 0.25  # taken off that share for an edge a whole reach away
+BORDER_PIXELS = 2  # a side this near the picture's border stays
+
+
+def snapped(image: Pixels, thing: Detection) -> Detection:
+    """Move each side of a window to the straight edge next to it: a few pixels decide whose title a line is."""
+    if thing.kind not in ("dialog", "menu"):
+        return thing
+    box, reach = thing.box, max(LEAST_REACH_PIXELS, image.shape[1] // REACHES_PER_SCREEN_WIDTH)
+    rows = image[:, box.x : box.right : EDGE_SAMPLING_PIXELS]
+    columns = image[box.y : box.bottom : EDGE_SAMPLING_PIXELS].swapaxes(0, 1)
+    left, right = (_edge(columns, x, reach) for x in (box.x, box.right))
+    top, bottom = (_edge(rows, y, reach) for y in (box.y, box.bottom))
+    large = min(box[2:]) > LEAST_SIDE_IN_REACHES * reach
+    return thing._replace(box=Box.between(left, top, right, bottom)) if large else thing
+
+
+def _edge(lines: Pixels, guess: int, reach: int) -> int:
+    first = max(0, guess - reach - 1)
+    steps = np.abs(np.diff(lines[first : guess + reach + 1].astype(np.int16), axis=0)).max(axis=2)
+    places = first + 1 + np.arange(len(steps))
+    straightness = (steps > EDGE_LEVELS).mean(axis=1) - DISTANCE_PENALTY * np.abs(places - guess) / reach
+    on_border = guess <= BORDER_PIXELS or guess >= len(lines) - BORDER_PIXELS
+    return int(places[straightness.argmax()]) if not on_border and straightness.max() > LEAST_STRAIGHTNESS else guess
+
+
+LAYERS = ("toolbox", "panel", "dialog", "menu")  # later ones lie over earlier ones
+ON_TOP_INSIDE = 0.6  # share of a window that must lie in a larger one of its kind to be on top of it
+
+
+def covers(thing: Detection, things: Sequence[Detection]) -> list[Box]:
+    """The boxes of what probably lies over a thing. Of two dialogs, one well inside the other is on top."""
+    return [
+        other.box
+        for other in things
+        if other.confidence >= SURE
+        and other.kind in ("dialog", "menu")
+        and other.box.clip(thing.box).area
+        and other.box.iou(thing.box) < SAME_PLACE_IOU
+        and (
+            LAYERS.index(other.kind) > LAYERS.index(thing.kind)
+            or (
+                other.kind == thing.kind
+                and other.box.area < thing.box.area
+                and other.box.inside(thing.box) > ON_TOP_INSIDE
+            )
+        )
+    ]
