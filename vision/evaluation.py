@@ -14,8 +14,8 @@ from vision.recognition.paper import PaperRecogniser
 from vision.truth import Recording
 from vision.video import watch
 
-STEP = 0.5
-LEAST_IOU = 0.5
+STEP = 0.5  # seconds between the moments scored
+LEAST_IOU = 0.5  # for a found box to match a true one
 CHOICE_SECONDS = 1.0  # how far from a menu's closing its chosen item may be placed
 
 Tally = Counter[tuple[str, str]]  # by (type, what is counted)
@@ -24,7 +24,7 @@ Tally = Counter[tuple[str, str]]  # by (type, what is counted)
 def score(
     recordings: Sequence[Recording], pack: Pack, methods: Sequence[str], weights: Path | None = None
 ) -> dict[str, dict[str, dict[str, Any]]]:
-    """The figures of each method. They name the same sightings."""
+    """The figures of each method. Each video is watched once, so all methods name the same sightings."""
     recognisers = {
         method: (PaperRecogniser if method == "paper" else Recogniser)(pack.catalog, pack.images, weights)
         for method in methods
@@ -71,7 +71,7 @@ def tally(recording: Recording, cues: Sequence[Cue]) -> Tally:
 
 
 def figures(tallies: Iterable[Tally]) -> dict[str, dict[str, Any]]:
-    """By type. Accuracy is the share of true cues found and rightly named; precision, recall and F1 are of boxes."""
+    """By type. Accuracy is the share of true cues found and rightly named; precision, recall and F1 score boxes."""
     counts: Tally = sum(tallies, Counter())
 
     def share(kind: str, part: str, *wholes: str) -> float | None:

@@ -24,8 +24,9 @@ class Spans(Generic[Timed]):
         self.ends = np.array([span.end for span in self._spans], np.float64)
 
     def touching(self, begin: float, end: float) -> list[Timed]:
-        """Those that have any moment from `begin` to `end`, both included, in the order given."""
+        """The spans that overlap `begin` to `end`, both included, in their original order."""
         return [self._spans[at] for at in np.flatnonzero((self.begins <= end) & (self.ends >= begin)).tolist()]
 
     def throughout(self, begin: float, end: float) -> list[Timed]:
+        """The spans that last from `begin` to `end` or longer."""
         return [span for span in self.touching(begin, begin) if end <= span.end]

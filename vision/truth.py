@@ -25,7 +25,7 @@ class Recording:
 
 
 def read_recordings(paths: Sequence[Path], folder: Path | None = None) -> list[Recording]:
-    """Of videos, and folders of them. Each one's truth is the .json file of the same stem, beside it or in `folder`."""
+    """Read videos, or folders of them. A video's truth is the .json file of its stem, beside it or in `folder`."""
     videos = []
     for path in paths:
         videos += sorted(p for p in path.iterdir() if p.suffix.lower() in VIDEO_SUFFIXES) if path.is_dir() else [path]

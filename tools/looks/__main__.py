@@ -1,4 +1,4 @@
-"""python -m tools.looks [FOLDER]: collect the ingredients for `vision synth --looks FOLDER`."""
+"""python -m tools.looks [FOLDER]: collect the assets for `vision synth --looks FOLDER`."""
 
 import logging
 import random
@@ -9,7 +9,7 @@ import click
 from kg.runtime.progress import log, track
 from tools.desktop import DesktopError
 from tools.looks import assets, docks, popups
-from tools.looks.programs import OTHERS, dress
+from tools.looks.programs import OTHERS, with_random_look
 from vision.synthesis.assets import AssetWriter
 
 
@@ -28,7 +28,7 @@ def main(folder: Path, sessions: int, first: int, fonts: Path) -> None:
     for number in track(range(first, first + sessions), "Sessions"):
         rng = random.Random(number)
         program = rng.choice(list(OTHERS)) if number % 5 == 4 else "gimp"
-        app, look = dress(program, out.folder / "fonts", rng)
+        app, look = with_random_look(program, out.folder / "fonts", rng)
         capture = popups.capture if number % 5 >= 3 else docks.capture
         try:
             capture(app, look, out, rng)

@@ -1,4 +1,4 @@
-"""Ingredients that need no running program."""
+"""Assets that need no running program."""
 
 import io
 import random
@@ -43,7 +43,7 @@ def _icon(path: Path) -> Image.Image:
 
 
 def _fonts(target: Path, source: Path) -> None:
-    """Only the Latin letters of each, which are a tenth of the size."""
+    """Keep only each font's Latin letters, which are a tenth of its size."""
     target.mkdir(exist_ok=True)
     for name in FONTS:
         for path in [*source.rglob(name), *Path("/usr/share/fonts").rglob(name)][:1]:

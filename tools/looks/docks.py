@@ -27,7 +27,7 @@ SHOTS = 4
 
 @contextmanager
 def plain_picture(rng: random.Random) -> Iterator[Path]:
-    """Smooth, so that screenshots stay small. Synthesis paints over the canvas."""
+    """A smooth picture to open, so that screenshots stay small. Synthesis paints over it."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / f"{rng.choice(['photo', 'harbour', 'portrait', 'scan'])}.png"
         Image.frombytes("RGB", (3, 2), rng.randbytes(18)).resize((480, 320)).save(path)
@@ -92,7 +92,7 @@ def _layout(look: Look, rng: random.Random) -> tuple[dict[str, str], list[list[s
 
 
 def _notebooks(tree: Node) -> tuple[Node, list[Node]]:
-    """The one that holds the images, and the docks from left to right and top to bottom."""
+    """The notebook that holds the images, and those of the docks from left to right and top to bottom."""
     every = [n for n in tree.find_all("page tab list") if all(up.role != "page tab" for up in n.ancestors())]
     canvas = min(every, key=lambda node: len(list(node.ancestors())))
     return canvas, sorted((node for node in every if node is not canvas), key=lambda node: node.box[:2])

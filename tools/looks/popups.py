@@ -76,7 +76,7 @@ def _menus(desktop: Desktop, top: Node, out: AssetWriter, rng: random.Random) ->
 
 
 def _tooltips(desktop: Desktop, out: AssetWriter, rng: random.Random) -> None:
-    """They look much like menus, and are not."""
+    """Capture tooltips, which the detector must learn not to take for menus."""
     for button in rng.sample(desktop.tree().find_all("toggle button"), 4):
         desktop.move(button.box)
         time.sleep(1)

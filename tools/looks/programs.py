@@ -25,7 +25,7 @@ GIMP_ICONS = {
 }
 
 
-def dress(program: str, fonts: Path, rng: random.Random) -> tuple[App, Look]:
+def with_random_look(program: str, fonts: Path, rng: random.Random) -> tuple[App, Look]:
     frames = sorted(path.parent.name for path in Path("/usr/share/themes").glob("*/openbox-3"))
     look = Look(
         *rng.choice(SCREENS),

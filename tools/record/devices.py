@@ -26,7 +26,7 @@ def glide(start: Point, end: Point, bow: float, seconds: float) -> list[Point]:
 
 
 class InputDevices:
-    """Presses and releases take no frame afterwards: the caller first waits for what they bring about."""
+    """Moves the pointer and types. No frame is filmed after a press or release, so the caller can await its effect."""
 
     def __init__(self, desktop: Desktop, camera: Camera, seed: str) -> None:
         self.desktop = desktop
@@ -35,7 +35,7 @@ class InputDevices:
         self.at = desktop.pointer()
 
     def aim(self, box: Box) -> Point:
-        """Near the middle of `box`."""
+        """A point near the middle of `box`."""
         reach = min(box.width / 5, 14)
         return middle(box)[0] + round(self.random.uniform(-reach, reach)), middle(box)[1]
 

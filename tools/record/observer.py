@@ -47,7 +47,7 @@ class Observer:
         self.main = desktop.window_tree(desktop.main_window())
 
     def await_idle(self, timeout: float = 60) -> None:
-        """Wait until neither the app nor its plug-ins want the processor, however busy the machine is."""
+        """Wait until the app and its plug-ins are idle, however busy the machine is."""
         deadline, quiet = time.monotonic() + timeout, 0
         while quiet < 5 and time.monotonic() < deadline:
             time.sleep(0.015)
@@ -106,7 +106,7 @@ class Observer:
         return Box(middle(canvas)[0] - width // 2, middle(canvas)[1] - height // 2, width, height)
 
     def dialogs(self) -> list[Node | Window]:
-        """Those drawn on the canvas, then the windows, bottom first."""
+        """The open dialogs: those drawn on the canvas, then those with a window, bottom first."""
         overlays = [node for node in self.canvas().children if node.id in self.names]
         return [*overlays, *self.desktop.dialogs()]
 

@@ -13,8 +13,8 @@ from tools.record.voice import RATE, Clip
 from tutorials.video import Sentence
 from vision.boxes import Box
 
-BREATH = 0.9  # seconds between sentences
-REACH = 0.2  # seconds; no click takes less
+SENTENCE_PAUSE = 0.9  # seconds between sentences
+LEAST_CLICK_TIME = 0.2  # seconds
 POINT = re.compile(r"(-?[\d.]+),(-?[\d.]+)")
 NTH = re.compile(r"(.+)#(\d+)")
 MODIFIERS = ("ctrl", "shift")
@@ -44,13 +44,13 @@ class Player:
         self.devices = InputDevices(self.desktop, camera, seed)
         self.clips = clips
         self.sentences: list[Sentence] = []
-        self._acted = False  # since the sentence began
+        self._acted = False  # whether a step was played since the sentence began
 
     def play(self, step: Step) -> None:
         try:
             before = [dialog.id for dialog in self.observer.dialogs()]
             if self._acted and any(outcome.kind == "closes" for outcome in step.outcomes):
-                self._hear_out(-REACH)  # a dialog stays open while it is being talked about
+                self._await_sentence_end(-LEAST_CLICK_TIME)  # a dialog stays open while it is being talked about
             self._acted = step.verb != "say"
             getattr(self, step.verb)(step.argument)
             if step.verb in ("say", "wait"):
@@ -63,13 +63,13 @@ class Player:
             raise ScriptError(f"At '{step.verb} {step.argument}': {error}") from error
 
     def finish_sentence(self) -> None:
-        self._hear_out(BREATH)
+        self._await_sentence_end(SENTENCE_PAUSE)
         believed = self.observer.sights
         self.observer.look()
         if changed := set(believed) ^ set(self.observer.sights):
             raise ScriptError(f"The screen changed after the last step was over: {changed}. Add its outcome.")
 
-    def _hear_out(self, then: float) -> None:
+    def _await_sentence_end(self, then: float) -> None:
         if self.sentences:
             self.camera.hold(self.sentences[-1].end + then - self.camera.timeline.now)
 
@@ -166,7 +166,7 @@ class Player:
     # Finding things and waiting for them
 
     def _widget(self, target: str) -> Node:
-        """In the front dialog, or else in the main window."""
+        """Find a widget in the front dialog, or else in the main window."""
         front = self.observer.dialogs()[-1:]
         trees = [self.desktop.window_tree(it, prune=["menu"]) if isinstance(it, Window) else it for it in front]
         for tree in trees or [self.desktop.tree(self.observer.main, prune=["menu"])]:

@@ -41,7 +41,7 @@ def files_of(script: Script) -> Files:
 
 
 def record(script: Script, files: Files) -> None:
-    """Earlier files stay until the new take has succeeded. The truth is written last: with it, all is there."""
+    """Earlier files stay until the new take has succeeded. The truth is written last, to mark it complete."""
     clips = {sentence: speak(sentence, script.voice, WORK / "voice") for sentence in script.sentences}
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -76,9 +76,9 @@ def _film(script: Script, clips: dict[str, Clip], scratch: Path) -> tuple[list[S
                 player.finish_sentence()
                 camera.hold(0.5)
         except ScriptError as error:
-            evidence = WORK / f"{script.id}-failed.png"
-            screen.picture().save(evidence)
-            raise ScriptError(f"{script.id}: {error} The screen is saved as {evidence}.") from error
+            screenshot = WORK / f"{script.id}-failed.png"
+            screen.picture().save(screenshot)
+            raise ScriptError(f"{script.id}: {error} The screen is saved as {screenshot}.") from error
     return player.sentences, camera.timeline
 
 

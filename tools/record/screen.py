@@ -28,7 +28,7 @@ class Screen:
         self._display.close()
 
     def surfaces(self) -> list[Surface]:
-        """Everything mapped but tooltips, bottom first."""
+        """Every mapped window except tooltips, bottom first."""
         found = (self._surface(window) for window in self._root.query_tree().children)
         return [surface for surface in found if surface and surface.kind != "tooltip" and surface.box.width > 10]
 

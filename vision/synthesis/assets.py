@@ -1,4 +1,4 @@
-"""A folder of ingredients for synthesis: screenshots with boxes, icons, photos and fonts, listed in index.jsonl."""
+"""A folder of assets for synthesis: screenshots with boxes, icons, photos and fonts, listed in index.jsonl."""
 
 import hashlib
 import json
@@ -24,7 +24,7 @@ class Region(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
-    """Kept compressed, so that every worker process can hold all of them."""
+    """An image and its regions. It is kept compressed, so that every worker process can hold all of them."""
 
     data: bytes
     name: str = ""
@@ -38,7 +38,10 @@ class Picture:
 
 
 class Assets:
-    """By role: scene (a labelled main window), window (one with no docks), dialog, menu, tooltip, icon, photo."""
+    """Fonts, and pictures by role.
+
+    The roles: scene (a labelled main window), window (one with no docks), dialog, menu, tooltip, icon, photo.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.pictures: dict[str, list[Picture]] = defaultdict(list)
@@ -50,7 +53,7 @@ class Assets:
                 regions = tuple(Region(kind, Box(*box), name) for kind, box, name in entry["regions"])
                 self.pictures[entry["role"]].append(Picture(read_bytes(folder / entry["file"]), entry["name"], regions))
         except (ValueError, KeyError, TypeError) as error:
-            raise BadInputError(f"{folder / 'index.jsonl'} is damaged ({error}). Collect the looks again.") from error
+            raise BadInputError(f"{folder / 'index.jsonl'} is damaged ({error}). Collect the assets again.") from error
 
 
 class AssetWriter:

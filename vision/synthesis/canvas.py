@@ -1,4 +1,4 @@
-"""A random visual style, and a pen that draws in it at 1x or 2x."""
+"""A random visual style, and a canvas that draws in it at 1x or 2x."""
 
 import random
 from collections.abc import Sequence
@@ -80,7 +80,7 @@ class Style:
 
 @dataclass
 class Layer:
-    """A picture and what is where in it."""
+    """A picture and its labelled regions."""
 
     image: Image.Image
     regions: list[Region] = field(default_factory=list)
@@ -111,7 +111,7 @@ class Layer:
         return layer
 
     def paste(self, other: "Layer", x: int, y: int) -> None:
-        """Labels go with what is mostly covered or cut off."""
+        """Paste a layer with its regions. Regions that end up mostly covered or cut off are dropped."""
         self.image.paste(other.image, (x, y), other.image if other.image.mode == "RGBA" else None)
         cover = other.box.shift(x, y)
         self.regions = [r for r in self.regions if r.box.inside(cover) < 0.7 or r.kind in ("canvas", "window")]

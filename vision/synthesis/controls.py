@@ -14,7 +14,7 @@ _photo = lru_cache(maxsize=32)(Picture.open)
 
 
 def artwork(assets: Assets, rng: random.Random) -> Image.Image:
-    """Something that a person might be editing."""
+    """A picture to stand for the document being edited."""
     kind = rng.random()
     if kind < 0.55 and assets.pictures["photo"]:
         photo = _photo(rng.choice(assets.pictures["photo"]))

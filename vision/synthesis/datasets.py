@@ -41,7 +41,7 @@ def synthesise(scenes: PastedScenes, folder: Path, count: int, seed: int = 0) ->
 
 
 def extract(recordings: list[Recording], folder: Path, count: int) -> int:
-    """About `count` real frames, evenly spaced, with the boxes of their ground truth. Returns how many."""
+    """Write about `count` evenly spaced frames with their ground-truth boxes, and return how many."""
     _prepare(folder)
     step = sum(recording.duration for recording in recordings) / count
     moments = [(each, float(t)) for each in recordings for t in np.arange(step / 2, each.duration, step)]

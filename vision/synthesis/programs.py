@@ -156,7 +156,7 @@ class VariedScenes(PastedScenes):
         return screen.cropped(Box(x, y, *size))
 
     def _cut_outs(self, screen: Layer, scale: float) -> Layer:
-        """Single things, close up: how the detector looks again at a toolbox or a panel, and how people crop."""
+        """Single things close up, as in the detector's second pass over a toolbox or panel, or a cropped screenshot."""
         rng = self.rng
         sheet = Layer(Image.new("RGB", FRAME, grey(PADDING)))
         parts = [region for region in screen.regions if region.kind in ("dialog", "panel", "toolbox", "menu")]
@@ -169,7 +169,7 @@ class VariedScenes(PastedScenes):
             elif kind == "toolbox":
                 box = box._replace(height=min(box.height, int(rng.randint(450, 900) * scale)))
             part = screen.cropped(box.grow(margin).clip(screen.box))
-            if kind == "nothing":  # so that standing alone does not make a thing a window
+            if kind == "nothing":  # so that the detector does not take every lone cut-out for a window
                 part = Layer(artwork(self.assets, rng).resize((rng.randint(120, 600), rng.randint(120, 500))))
             limit = min((FRAME[0] - 32) / part.box.width, (FRAME[1] - 32) / part.box.height)
             part = part.resized(min(limit, rng.uniform(0.45, 1.1) / scale))

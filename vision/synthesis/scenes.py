@@ -19,7 +19,7 @@ SCREENS = [(1024, 640), (1280, 720), (1280, 800), (1366, 768), (1440, 900), (168
 
 
 def fitted(layer: Layer) -> Layer:
-    """As the detector sees it: shrunk into its frame, on its padding."""
+    """Resize a layer to fit the detector's input, and pad the rest."""
     frame = Layer(Image.new("RGB", FRAME, grey(PADDING)))
     frame.paste(layer.resized(min(FRAME[0] / layer.image.width, FRAME[1] / layer.image.height)), 0, 0)
     return frame

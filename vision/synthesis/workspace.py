@@ -8,7 +8,7 @@ from vision.synthesis.popups import title_bar
 
 
 class Workspace:
-    """Tabs and buttons look alike throughout one window."""
+    """Draws one main window, with one style of tabs and buttons throughout."""
 
     def __init__(self, canvas: Canvas, assets: Assets) -> None:
         self.canvas, self.assets, rng = canvas, assets, canvas.rng

@@ -22,9 +22,9 @@ from vision.networks import FORMAT
 
 Batch = TypeVar("Batch")
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-RATE = 2.5e-3
-WARM_UP = 0.04
-REPORTS = 20
+RATE = 2.5e-3  # the peak learning rate
+WARM_UP = 0.04  # share of the schedule
+REPORTS = 20  # log lines in one run
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def half_precision() -> torch.autocast:
 
 
 def as_input(images: Tensor) -> Tensor:
-    """batch x height x width x RGB bytes, to the networks' layout."""
+    """Turn batch x height x width x RGB bytes into batch x RGB x height x width, from 0 to 1."""
     return images.to(DEVICE, non_blocking=True).permute(0, 3, 1, 2) / 255
 
 

@@ -27,7 +27,7 @@ def train_networks(
     minutes: float | None = None,
     seed: int = 0,
 ) -> dict[str, int]:
-    """The steps that each network took. If none is named, all that the pack has images for are trained."""
+    """Train the named networks, or all that the pack has images for. Returns the steps that each took."""
     taken = {}
     for network in networks or SCHEDULES:
         usual_steps, usual_batch = SCHEDULES[network][DEVICE.type == "cpu"]

@@ -28,14 +28,14 @@ from vision.training.fitting import DEVICE, Schedule, as_input, export, fit, hal
 WIDTHS = (24, 32, 64, 96, 128)
 DIMENSIONS = 96
 SHARPNESS, MARGIN = 16, 0.15  # of the softmax over cosines
-CONTEXT = 8  # pixels kept round a region, for its box to wander into
+CONTEXT = 8  # pixels kept round a region, so that its box can be shifted at random
 
 Example = tuple[str, Image.Image, int]  # kind, picture, pixels of context
 Classes = dict[str, list[Example]]  # by "family:name"
 
 
 class TooFewImages(CuegraphError):
-    """There are not two things to tell apart."""
+    """Fewer than two concepts have images, so there is nothing to tell apart."""
 
 
 class ResNet(nn.Module):
@@ -68,7 +68,7 @@ def train_tools(catalog: Catalog, images: Mapping[str, Sequence[bytes]], out: Pa
 def train_appearance(
     catalog: Catalog, images: Mapping[str, Sequence[bytes]], assets: Assets, out: Path, schedule: Schedule
 ) -> int:
-    """Trained as a classifier of many icons and panels; what is kept is the vector before the last layer."""
+    """Train a classifier of many icons and panels, and export it without its last layer, to give vectors."""
     classes: Classes = defaultdict(
         list, _pack_classes(catalog, images, "tool") | _pack_classes(catalog, images, "panel")
     )
