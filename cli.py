@@ -24,7 +24,7 @@ COMMANDS = {
     "vision": "vision.commands",
 }
 # These sit under `kg` for users, but work on videos too, which the kg package may not import.
-KG_COMMANDS = dict.fromkeys(("coverage", "load", "suggest"), "tutorials.commands")
+KG_COMMANDS = dict.fromkeys(("coverage", "hide", "load", "merge", "rename", "suggest"), "tutorials.commands")
 
 
 class Cuegraph(click.Group):

@@ -7,6 +7,7 @@ from kg.pack import read_pack
 from qa.answering import Answerer
 from qa.search import search
 from tutorials.ingest.adding import add_videos
+from tutorials.ingest.single import add_video
 
 __all__ = [
     "Answerer",
@@ -14,6 +15,7 @@ __all__ = [
     "CuegraphError",
     "NotFoundError",
     "UnavailableError",
+    "add_video",
     "add_videos",
     "connect",
     "load_pack",

@@ -7,8 +7,9 @@ import neo4j
 
 from benchmarks.timing import Figures, seconds
 from kg.graph import Graph
-from kg.loading import STORED_FIELDS, load_pack
+from kg.loading import load_pack
 from kg.pack import read_pack
+from kg.sources.writing import STORED_FIELDS
 
 # The limit's own queries, on its own nodes: they are no part of the product.
 KEY = "CREATE CONSTRAINT FOR (n:Bare) REQUIRE n.key IS UNIQUE"

@@ -13,9 +13,10 @@ from kg.runtime.progress import track
 from kg.settings import BUNDLED
 from tutorials import store
 from tutorials.ingest.demos import demo_videos
-from tutorials.linking.matching import locked_matcher
+from tutorials.linking.matching import locked_namers
 from tutorials.sightings import load_sightings, write_sightings
 from tutorials.video import Sentence, Video
+from vision.weights import vision_stamp
 
 PACK = BUNDLED / "gimp"
 EDITIONS = ("Alpine", "Basalt", "Cedar", "Dune", "Ember", "Fjord", "Granite", "Harbour", "Island", "Juniper")
@@ -92,8 +93,9 @@ class Studio:
 
     def _write(self, videos: list[Video]) -> None:
         def write(transaction: Transaction, videos: list[Video]) -> None:
-            store.write_videos(transaction, videos, locked_matcher(transaction, self._graph, videos[0].app).linker)
+            matcher = locked_namers(transaction, self._graph, videos[0].app).matcher(transaction)
+            store.write_videos(transaction, videos, matcher.linker)
             for video in videos:
-                write_sightings(transaction, video.id, self._screens[video.id.partition("-")[0]], "")
+                write_sightings(transaction, video.id, self._screens[video.id.partition("-")[0]], "", vision_stamp())
 
         self._graph.transaction(partial(write, videos=store.with_vectors(videos)))

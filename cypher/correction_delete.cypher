@@ -1,3 +1,4 @@
-MATCH (question:Question {cuegraph_id: $video + '/corrections/' + $number})-[link {cuegraph: true}]-()
+MATCH (:Video {cuegraph_id: $video})-[:HAS_QUESTION {cuegraph: true}]->(question:Question {split: 'corrections', index: $number})
+MATCH (question)-[link {cuegraph: true}]-()
 DELETE link, question
 RETURN count(*) > 0 AS found

@@ -6,6 +6,7 @@ CREATE CONSTRAINT cuegraph_image IF NOT EXISTS FOR (n:Image) REQUIRE n.cuegraph_
 CREATE CONSTRAINT cuegraph_video IF NOT EXISTS FOR (n:Video) REQUIRE n.cuegraph_id IS UNIQUE;
 CREATE CONSTRAINT cuegraph_sentence IF NOT EXISTS FOR (n:Sentence) REQUIRE n.cuegraph_id IS UNIQUE;
 CREATE CONSTRAINT cuegraph_question IF NOT EXISTS FOR (n:Question) REQUIRE n.cuegraph_id IS UNIQUE;
+CREATE CONSTRAINT cuegraph_layer IF NOT EXISTS FOR (n:CuegraphLayer) REQUIRE n.cuegraph_id IS UNIQUE;
 // The search indexes go by labels that only Cuegraph gives. Their terms are split and stemmed beforehand (kg/text/terms.py).
 CREATE FULLTEXT INDEX cuegraph_speech IF NOT EXISTS FOR (n:CuegraphSpeech) ON EACH [n.terms]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};

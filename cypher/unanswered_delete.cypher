@@ -1,3 +1,2 @@
 MATCH (:Video {cuegraph_id: $video})-[link:HAS_QUESTION {cuegraph: true}]->(asked:CuegraphUnanswered {key: $key})
 DELETE link, asked
-RETURN count(*) > 0 AS found

@@ -1,6 +1,7 @@
 UNWIND $videos AS row
 MATCH (video:Video {cuegraph_id: row.id})-[:IN_APP {cuegraph: true}]->(app:App)
-SET video.revision = randomUUID(), video.linked_revision = app.revision, video.unknown_cues = row.unknown_cues
+SET video.revision = randomUUID(), video.linked_revision = app.pack_revision + $version,
+    video.unknown_cues = row.unknown_cues
 WITH video, row
 CALL (video) {
   MATCH (video)-[old:SHOWS {cuegraph: true}]->() DELETE old

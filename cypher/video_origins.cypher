@@ -4,4 +4,5 @@ RETURN video.id AS id, video.app AS app, CASE WHEN video.width > 0 THEN video.so
        coalesce(video.checksum, '') AS checksum, coalesce(video.size, 0) AS size,
        coalesce(video.modified, 0) AS modified, video.transcript AS transcript,
        coalesce(video.transcript_sum, '') AS transcript_sum, coalesce(video.screen, '') AS screen,
-       coalesce(video.demo, false) AS demo
+       coalesce(video.demo, false) AS demo, coalesce(video.fingerprint, '') AS fingerprint, video.duration AS duration,
+       EXISTS { (video)-[:HAS_QUESTION {cuegraph: true}]->(:Question) } AS labelled

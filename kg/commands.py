@@ -138,7 +138,17 @@ def check(pack: Path | None, app: str | None, as_json: bool) -> None:
     from kg.pack import read_pack
     from kg.reports import advice, load_catalogs, statistics
 
-    catalogs = [read_pack(pack, app).catalog] if pack else load_catalogs(open_graph(), app)
+    read = read_pack(pack, app) if pack else None
+    if read and any(
+        target not in read.catalog
+        for each in read.catalog
+        for relation, target in each.links()
+        if relation != "shortcut"
+    ):
+        from kg.loading import load_pack
+
+        load_pack(open_graph(), read, dry_run=True)  # it adds to an app, and only that can tell whether its links hold
+    catalogs = [read.catalog] if read else load_catalogs(open_graph(), app)
     report({each.app: statistics(each) | {"advice": advice(each)} for each in catalogs}, as_json, display.check_lines)
 
 
@@ -146,7 +156,7 @@ def check(pack: Path | None, app: str | None, as_json: bool) -> None:
 @click.option("--app", help="Only this app.")
 @json_option
 def stats(app: str | None, as_json: bool) -> None:
-    """Count each app's concepts, relations and images."""
+    """Count each app's concepts, relations and images, and what each source gave."""
     from kg.reports import load_catalogs, statistics
 
     report({each.app: statistics(each) for each in load_catalogs(open_graph(), app)}, as_json, display.stats_lines)
@@ -192,7 +202,7 @@ def embed(app: str | None, dimensions: int, seed: int, as_json: bool) -> None:
 @click.option("--overwrite", is_flag=True, help="Write into a folder that is not empty.")
 @json_option
 def export(folder: Path | None, app: str | None, overwrite: bool, as_json: bool) -> None:
-    """Write an app's knowledge as a pack, in FOLDER or in one named after the app.
+    """Write what an app's sheets say as one pack, in FOLDER or in one named after the app.
 
     Example: kg export my-gimp --app gimp
     """
@@ -201,6 +211,8 @@ def export(folder: Path | None, app: str | None, overwrite: bool, as_json: bool)
 
     graph = open_graph()
     pack = load_pack_from_graph(graph, choose_app(graph, app))
+    if not len(pack.catalog):
+        raise BadInputError(f"No sheet says anything about {pack.app}. 'kg suggest' writes what its videos gave.")
     folder = folder or Path(pack.app)
     write_pack(pack, folder, overwrite=overwrite)
     written = {"app": pack.app, "folder": str(folder), "concepts": len(pack.catalog), "images": len(pack.image_files)}

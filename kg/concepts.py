@@ -1,7 +1,7 @@
 """An app's concepts and their relations, as plain data."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,15 @@ from kg.errors import BadInputError, NotFoundError, suggestion
 TYPES = ("tool", "dialog", "panel", "menu", "shortcut", "key", "item", "action", "option")
 KEY_TYPES = ("shortcut", "key")
 RELATIONS = ("is_a", "belongs_to", "shortcut", "opened_by")
+HIERARCHIES = ("is_a", "belongs_to")  # the relations that may not go round in a circle
+SOURCES = ("pack", "manual", "video")  # in order of rank
 PATH_SEPARATOR = " > "
+
+
+def own_part(name: str, owner: str) -> str:
+    """What a name adds to its owner's, after punctuation. Empty if it does not begin that way."""
+    rest = name.removeprefix(owner).lstrip()
+    return rest[1:].strip() if name.startswith(owner) and rest[:1] in tuple("-#>/:") else ""
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,10 @@ class Concept:
     images: tuple[str, ...] = ()
     mac: str = ""
     windows: str = ""
+    sources: tuple[str, ...] = ("pack",)
+    learned: tuple[str, ...] = ()  # the relations whose links only videos gave
+    seen_as: tuple[str, ...] = ()  # its captions before the owner renamed it, which the screen still shows
+    hidden: bool = False
 
     @property
     def caption(self) -> str:
@@ -38,12 +50,22 @@ class Concept:
         """(relation, target name) for each outgoing relation."""
         return ((relation, target) for relation in RELATIONS for target in getattr(self, relation))
 
+    def renamed(self, names: Mapping[str, str]) -> "Concept":
+        """With new names for itself and for what it links to."""
+        if self.name not in names and not any(target in names for _, target in self.links()):
+            return self
+        links: dict[str, Any] = {key: tuple(names.get(n, n) for n in getattr(self, key)) for key in RELATIONS}
+        return replace(self, name=names.get(self.name, self.name), **links)
+
+    def source_of(self, relation: str) -> str:
+        return "video" if relation in self.learned else "pack"
+
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name, "label": self.label or self.name, "type": self.type, "aliases": list(self.aliases)}
 
 
 class Catalog:
-    """All concepts of one app, in name order. Every link's target is among them."""
+    """All concepts of one app, in name order. Every link's target is among them, unless they only add to others."""
 
     def __init__(self, app: str, concepts: Iterable[Concept], revision: str = "") -> None:
         self.app = app
@@ -67,6 +89,29 @@ class Catalog:
     @cached_property
     def positions(self) -> dict[str, int]:
         return {name: position for position, name in enumerate(self._by_name)}
+
+    @cached_property
+    def visible(self) -> "Catalog":
+        """Without what the owner has hidden."""
+        return self.only(lambda concept: not concept.hidden)
+
+    def only(self, wanted: Callable[[Concept], bool]) -> "Catalog":
+        """The wanted concepts, with the links among them."""
+        kept = {concept.name: concept for concept in self if wanted(concept)}
+        if len(kept) == len(self):
+            return self
+
+        def pruned(concept: Concept) -> Concept:
+            if all(target in kept for _, target in concept.links()):
+                return concept
+            links: dict[str, Any] = {key: tuple(n for n in getattr(concept, key) if n in kept) for key in RELATIONS}
+            return replace(concept, **links)
+
+        return Catalog(self.app, map(pruned, kept.values()), self.revision)
+
+    def as_stated(self) -> tuple[Concept, ...]:
+        """The concepts with their derived labels left out, so that those follow a later change of name."""
+        return tuple(replace(each, label="") if each.label == self.derived_label(each) else each for each in self)
 
     def of_type(self, *types: str) -> list[Concept]:
         return [concept for concept in self if concept.type in types]
@@ -94,9 +139,8 @@ class Catalog:
     def derived_label(self, concept: Concept) -> str:
         """A name that repeats its owner's, then punctuation, is shown as a path."""
         for owner in concept.belongs_to:
-            rest = concept.name.removeprefix(owner).lstrip()
-            if concept.name.startswith(owner) and rest[:1] in tuple("-#>/:") and rest[1:].strip():
-                return self._settle_label(owner) + PATH_SEPARATOR + rest[1:].strip()
+            if part := own_part(concept.name, owner):
+                return (self._settle_label(owner) if owner in self else owner) + PATH_SEPARATOR + part
         return concept.name
 
     def _settle_label(self, name: str) -> str:

@@ -30,9 +30,15 @@ def check_lines(results: dict[str, Any]) -> Iterator[str]:
 
 def stats_lines(results: dict[str, Any]) -> Iterator[str]:
     for name, result in results.items():
-        yield f"{name}: {result['concepts']:,} concepts, {result['images']:,} images"
+        yield f"{name}: {result['concepts']:,} concepts, {result['images']:,} images" + (
+            f"; {result['hidden']:,} more are hidden" if result["hidden"] else ""
+        )
         for part in ("types", "relations"):
             yield f"  {part}: " + ", ".join(f"{key} {count:,}" for key, count in result[part].items())
+        for source, said in result["sources"].items():
+            types = ", ".join(f"{key} {count:,}" for key, count in said["types"].items())
+            counts = "{concepts:,} concepts, {only:,} of them from it alone, and {relations:,} relations".format(**said)
+            yield f"  source {source}: {counts} ({types})"
     if not results:
         yield NO_APP
 
@@ -41,6 +47,7 @@ def concept_lines(concept: dict[str, Any]) -> Iterator[str]:
     yield f"{concept['label']}  ({concept['type']} in {concept['app']})"
     titled = {
         "about": [concept["description"]],
+        "sources": [", ".join(concept["sources"]) + " (hidden; 'kg hide --undo' shows it)" * concept["hidden"]],
         "aliases": [", ".join(concept["aliases"])],
         "images": concept["images"],
     }

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from kg.concepts import Catalog, Concept
+from kg.concepts import Concept
 from kg.errors import BadInputError
 from kg.pack import COLUMNS, PACK_FORMAT, Pack
 from kg.pack.sheets import join_values, write_sheet
@@ -31,15 +31,13 @@ def _write_files(pack: Pack, folder: Path) -> None:
             raise BadInputError(f"The image {name!r} would be written outside the pack. Load the pack again.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
-    write_sheet(folder / "concepts.csv", COLUMNS, (_cells(concept, pack.catalog) for concept in pack.catalog))
+    write_sheet(folder / "concepts.csv", COLUMNS, map(cells_of, pack.catalog.as_stated()))
     manifest = {"format": PACK_FORMAT, "app": pack.app, "title": pack.title}
+    manifest |= {"includes": " ".join(pack.includes)} if pack.includes else {}
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in manifest.items())
     (folder / "pack.toml").write_text("".join(lines), encoding="utf-8")
 
 
-def _cells(concept: Concept, catalog: Catalog) -> dict[str, str]:
+def cells_of(concept: Concept) -> dict[str, str]:
     values = {column: getattr(concept, column) for column in COLUMNS}
-    # A derived label is left out, so that it follows a later edit of the name.
-    if concept.label == catalog.derived_label(concept):
-        values["label"] = ""
     return {column: value if isinstance(value, str) else join_values(value) for column, value in values.items()}

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Any
 
 from kg.catalog import list_apps, load_catalog
-from kg.concepts import KEY_TYPES, RELATIONS, TYPES, Catalog, Concept
+from kg.concepts import KEY_TYPES, RELATIONS, SOURCES, TYPES, Catalog, Concept
 from kg.errors import NotFoundError, suggestion
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ OPENERS = ("menu", "option", "tool")
 
 
 def statistics(catalog: Catalog) -> dict[str, Any]:
+    hidden, catalog = len(catalog) - len(catalog.visible), catalog.visible
     types = Counter(concept.type for concept in catalog)
     relations = Counter(relation for concept in catalog for relation, _ in concept.links())
     return {
@@ -22,11 +23,26 @@ def statistics(catalog: Catalog) -> dict[str, Any]:
         "types": {kind: types[kind] for kind in TYPES if types[kind]},
         "relations": {relation: relations[relation] for relation in RELATIONS},
         "images": len({image for concept in catalog for image in concept.images}),
+        "sources": {source: said for source in SOURCES if (said := _said_by(source, catalog))["concepts"]},
+        "hidden": hidden,
+    }
+
+
+def _said_by(source: str, catalog: Catalog) -> dict[str, Any]:
+    """`only` counts the concepts that no other source has. A relation counts for the highest source that has it."""
+    concepts = [concept for concept in catalog if source in concept.sources]
+    types = Counter(concept.type for concept in concepts)
+    return {
+        "concepts": len(concepts),
+        "only": sum(len(concept.sources) == 1 for concept in concepts),
+        "types": {kind: types[kind] for kind in TYPES if types[kind]},
+        "relations": sum(each.source_of(relation) == source for each in catalog for relation, _ in each.links()),
     }
 
 
 def advice(catalog: Catalog) -> list[str]:
     """What is allowed in a pack, but makes answers worse."""
+    catalog = catalog.only(lambda concept: "pack" in concept.sources)
     notes = [
         f"{each.name!r} is an option that belongs to nothing."
         for each in catalog.of_type("option")
@@ -36,7 +52,7 @@ def advice(catalog: Catalog) -> list[str]:
         f"{concept.name!r} is opened by {name!r}, which is a {catalog[name].type}, not a menu item, option or tool."
         for concept in catalog
         for name in concept.opened_by
-        if catalog[name].type not in OPENERS
+        if name in catalog and catalog[name].type not in OPENERS
     ]
     alike = defaultdict(list)
     for concept in catalog:
@@ -47,7 +63,7 @@ def advice(catalog: Catalog) -> list[str]:
 
 def load_catalogs(graph: "Graph", app: str | None) -> list[Catalog]:
     """That of the given app, or of each."""
-    return [load_catalog(graph, each) for each in ([app] if app else list_apps(graph))]
+    return [load_catalog(graph, each, hidden=True) for each in ([app] if app else list_apps(graph))]
 
 
 def find_concepts(graph: "Graph", text: str, app: str | None = None) -> list[tuple[Catalog, Concept]]:
@@ -64,10 +80,16 @@ def describe(graph: "Graph", catalog: Catalog, concept: Concept, method: str = "
     nearest = graph.read("concept_neighbours", app=catalog.app, name=concept.name, method=method, limit=8)
     return concept.to_json() | {
         "app": catalog.app,
+        "sources": list(concept.sources),
+        "hidden": concept.hidden,
         "description": concept.description,
         "images": list(concept.images),
         "relations": {name: [catalog[each].to_json() for each in getattr(concept, name)] for name in RELATIONS},
         "incoming": {name: [each.to_json() for each in catalog.sources(concept.name, name)] for name in RELATIONS},
-        "neighbours": [catalog[row["name"]].to_json() | {"similarity": round(row["similarity"], 3)} for row in nearest],
+        "neighbours": [
+            catalog[row["name"]].to_json() | {"similarity": round(row["similarity"], 3)}
+            for row in nearest
+            if row["name"] in catalog
+        ],
         "appearances": graph.read("concept_appearances", app=catalog.app, name=concept.name),
     }

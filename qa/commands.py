@@ -1,5 +1,7 @@
 """The `ask`, `search` and `qa` commands."""
 
+import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -33,7 +35,8 @@ def _box(_context: click.Context, _option: click.Parameter, value: str | None) -
 
 @click.command()
 @click.argument("question", nargs=-1)
-@click.option("--video", metavar="ID", help="The video; 'video list' shows the ids.")
+@click.option("--video", metavar="ID|FILE", help="An id from 'video list', or a file, which is added first, once.")
+@click.option("--app", help="For a file: its app. By default, the loaded one that it shows, or else one of its own.")
 @click.option("--t", metavar="TIME", help="When: 34, 34.5, 0:34, 1:02:03 or 1m34s.")
 @click.option("--sentence", type=int, metavar="N", help="When, as a sentence number from 0.")
 @click.option("--at", "box", metavar="X,Y[,W,H]", callback=_box, help="Point at a spot or box of the frame, in pixels.")
@@ -47,7 +50,9 @@ def _box(_context: click.Context, _option: click.Parameter, value: str | None) -
 @click.option("--platform", type=click.Choice(["mac", "windows", "linux"]), help="Whose keys to show.")
 @model_option
 @json_option
-def ask(question: tuple[str, ...], batch: Path | None, model: str | None, as_json: bool, **options: Any) -> None:
+def ask(
+    question: tuple[str, ...], batch: Path | None, app: str | None, model: str | None, as_json: bool, **options: Any
+) -> None:
     """Ask about a moment of a video.
 
     With no QUESTION, shows the moment, then answers each line that you type or pipe in.
@@ -57,9 +62,13 @@ def ask(question: tuple[str, ...], batch: Path | None, model: str | None, as_jso
     if batch and (question or any(options[name] is not None for name in ("video", "t", "sentence", "box", "previous"))):
         raise click.UsageError("--batch takes each question, video and time from its file. Leave the others out.")
     if not batch and not options["video"]:
-        raise click.UsageError("Add --video ID and --t TIME. 'video list' shows the ids.")
+        raise click.UsageError("Add --video and --t TIME. The video is a file, or an id from 'video list'.")
     from qa.answering import Answerer
+    from qa.answering.request import Request
 
+    if not batch:  # a mistake is better found before a file is added than after
+        Request.checked(" ".join(question) or "?", options["t"], options["sentence"])
+        options["video"] = _video_id(options["video"], app)
     answerer = Answerer(open_graph(), model)
     if batch:
         _answer_batch(answerer, batch, top=options["top"], platform=options["platform"])
@@ -67,6 +76,15 @@ def ask(question: tuple[str, ...], batch: Path | None, model: str | None, as_jso
         report(answerer.ask(question=" ".join(question), **options), as_json, display.answer_lines)
     else:
         _converse(answerer, as_json, options)
+
+
+def _video_id(video: str, app: str | None) -> str:
+    """No id has a slash. Any other value is a file only if there is one of that name, with a suffix."""
+    if not re.search(r"[/\\]", video) and not (Path(video).suffix and os.path.isfile(video)):  # noqa: PTH113
+        return video
+    from tutorials.ingest.single import add_video
+
+    return add_video(open_graph(), video, app)
 
 
 def _answer_batch(answerer: "Answerer", path: Path, **options: Any) -> None:

@@ -2,16 +2,21 @@
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
+from kg.concepts import Catalog
 from kg.errors import BadInputError, NotFoundError
 from kg.graph import Graph, Record, Transaction
 from kg.text.terms import words
 from qa.answering.request import question_text
+from qa.answering.subjects import refers_back, same_subject
 from qa.index.catalogs import catalog_at
-from tutorials.store import unknown_video
+from qa.query import Query
+from tutorials.store import find_videos, unknown_video
 from tutorials.times import parse_time
 from tutorials.video import SILENT_MOMENT, Sentence, Video
+from vision.boxes import Box
 
 MAX_CORRECTIONS_PER_VIDEO = 1000
 MAX_UNANSWERED_PER_VIDEO = 50
@@ -19,42 +24,72 @@ MAX_UNANSWERED_LISTED = 500
 Result = TypeVar("Result")
 
 
-def correct(graph: Graph, video: str, t: float | str, question: str, answer: str | None, follows: str = "") -> Record:
-    """Store the right answer as a labelled question. It holds at once for those words at that moment.
+def correct(
+    graph: Graph,
+    video: str,
+    t: float | str,
+    question: str,
+    answer: str | None,
+    follows: str = "",
+    *,
+    previous: str | None = None,
+    box: tuple[int, int, int, int] | None = None,
+) -> Record:
+    """Store the right answer as a labelled question. It holds at once for those words, moment and subject.
 
     Args:
         answer: a concept's name, label or alias; None where the right reply is "I don't know".
         follows: the question asked just before, if this one follows it up.
+        previous, box: as they were given to `ask`.
     """
     seconds, text, follows = parse_time(t), question_text(question), follows and question_text(follows)
     if not words(text):
         raise BadInputError(f"Cannot store the question {text[:40]!r}, which has no words.")
 
-    def work(transaction: Transaction, found: Video) -> Record:
+    def work(transaction: Transaction, _: Video) -> Record:
+        found = find_videos(transaction, [video])[video]
         revision = next(row["revision"] for row in transaction.read("apps") if row["app"] == found.app)
+        catalog = catalog_at(graph, found.app, revision)
         try:
-            name = None if answer is None else catalog_at(graph, found.app, revision).find(answer).name
+            name = None if answer is None else catalog.find(answer).name
         except NotFoundError as error:
             raise BadInputError(str(error)) from error  # what is not found is a value, not the correction
+        new = Query(text, found, seconds, found.sentence_at(seconds), previous, Box(*box) if box else None)
         stored = list_corrections(transaction, video)
-        same = [
-            each for each in stored if words(each["question"]) == words(text) and found.same_moment(each["t"], seconds)
-        ]
-        if not same and len(stored) >= MAX_CORRECTIONS_PER_VIDEO:
+        replaces = next((each["number"] for each in stored if _is_replaced(each, new, follows, catalog)), None)
+        if replaces is None and len(stored) >= MAX_CORRECTIONS_PER_VIDEO:
             raise BadInputError(f"Video {video!r} has {len(stored):,} corrections, which is the limit. Remove some.")
-        number = (
-            max(each["number"] for each in same) if same else max((each["number"] + 1 for each in stored), default=0)
-        )
-        place = {"video": video, "t": seconds, "sentence": found.sentence_at(seconds)}
-        transaction.write("correction_write", number=number, text=text, answer=name, follows=follows, **place)
-        transaction.write("unanswered_delete", video=video, key=_key(found, seconds, text))
-        return next(each for each in list_corrections(transaction, video) if each["number"] == number)
+        asked = {
+            "video": video,
+            "t": seconds,
+            "sentence": new.sentence,
+            "text": text,
+            "box": box and list(box),
+            "replaces": replaces,
+        }
+        written = transaction.write("correction_write", answer=name, follows=follows, previous=previous, **asked)
+        transaction.write("unanswered_delete", video=video, key=_key(found, seconds, text, previous))
+        return next(each for each in list_corrections(transaction, video) if each["number"] == written[0]["number"])
 
     return _locked(graph, video, work)
 
 
+def _is_replaced(stored: Record, new: Query, follows: str, catalog: Catalog) -> bool:
+    if words(stored["question"]) != words(new.text) or not new.video.same_moment(stored["t"], new.t):
+        return False
+    # With no last answer to go by, only the question before tells what "it" was.
+    if (
+        refers_back(new.text)
+        and not (stored["previous"] and new.previous)
+        and words(stored["follows"]) != words(follows)
+    ):
+        return False
+    old = replace(new, t=stored["t"], previous=stored["previous"], box=stored["box"] and Box(*stored["box"]))
+    return same_subject(old, None, new, catalog)
+
+
 def list_corrections(graph: Graph | Transaction, video: str | None = None) -> list[Record]:
-    """{video, app, title, number, t, question, answer} of each, newest first."""
+    """{video, app, title, number, t, question, follows, previous, box, answer} of each, newest first."""
     return graph.read("corrections", id=video)
 
 
@@ -66,32 +101,34 @@ def remove_correction(graph: Graph, video: str, number: int) -> bool:
     return bool(rows[0]["found"])
 
 
-def note_unanswered(graph: Graph, video: str, t: float, question: str) -> None:
+def note_unanswered(graph: Graph, video: str, t: float, question: str, previous: str | None = None) -> None:
     """Count a question that got "I don't know". Each video keeps only those asked most lately."""
 
     def work(transaction: Transaction, found: Video) -> None:
-        key = _key(found, t, question)
-        transaction.write("unanswered_write", video=video, key=key, t=t, text=question, kept=MAX_UNANSWERED_PER_VIDEO)
+        asked = {"key": _key(found, t, question, previous), "t": t, "text": question, "previous": previous}
+        transaction.write("unanswered_write", video=video, kept=MAX_UNANSWERED_PER_VIDEO, **asked)
 
     _locked(graph, video, work)
 
 
 def list_unanswered(graph: Graph) -> list[Record]:
-    """{video, app, title, key, t, question, times} of each, most asked first."""
+    """{video, app, title, key, t, question, previous, times} of each, most asked first."""
     return graph.read("unanswered", limit=MAX_UNANSWERED_LISTED)
 
 
-def dismiss_unanswered(graph: Graph, video: str, key: str) -> bool:
-    """Returns whether there was one."""
-    rows = _locked(graph, video, lambda transaction, _: transaction.write("unanswered_delete", video=video, key=key))
+def dismiss_unanswered(graph: Graph, video: str, key: str, dismissed: bool = True) -> bool:
+    """Take a question off the list or, to undo that, put it back. Returns whether anything changed."""
+    marking = {"video": video, "key": key, "dismissed": dismissed}
+    rows = _locked(graph, video, lambda transaction, _: transaction.write("unanswered_dismiss", **marking))
     return bool(rows[0]["found"])
 
 
-def _key(video: Video, t: float, question: str) -> str:
-    """The same for the same words at the same moment."""
+def _key(video: Video, t: float, question: str, previous: str | None) -> str:
+    """The same for the same words at the same moment, after the same answer if they may refer to it."""
     sentence = video.sentence_at(t)
     moment = t // SILENT_MOMENT if sentence is None else sentence
-    return hashlib.blake2b(f"{moment:.0f} {words(question)}".encode(), digest_size=8).hexdigest()
+    subject = previous if previous and refers_back(question) else ""
+    return hashlib.blake2b(f"{moment:.0f} {words(question)}{subject}".encode(), digest_size=8).hexdigest()
 
 
 def _locked(graph: Graph, video: str, work: Callable[[Transaction, Video], Result]) -> Result:

@@ -46,6 +46,7 @@ def answer_lines(result: dict[str, Any]) -> Iterator[str]:
     yield from sections(
         {
             "About": [answer["description"]],
+            "From": [" and ".join(answer["sources"])] if answer["sources"] != ["pack"] else [],
             "In": [owner["label"]] if owner and answer["type"] != "menu" else [],
             "Menu": [answer["menu_path"]] if answer["type"] != "menu" else [],
             "Opened by": [each["label"] for each in answer["opened_by"] if each["label"] != answer["menu_path"]][:3],

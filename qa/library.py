@@ -34,7 +34,7 @@ class Library:
         from tutorials.importing.questions import load_questions
         from tutorials.store import find_videos, list_videos
 
-        catalog = load_catalog(graph, app)
+        catalog = load_catalog(graph, app, hidden=True)
         ids = [row["id"] for row in list_videos(graph, catalog.app)]
         return cls(catalog, find_videos(graph, ids, vectors=True), load_questions(graph, ids))
 
@@ -56,7 +56,14 @@ class Library:
         return Library(self.catalog, videos, [each for each in trained if each.video in videos])
 
     def query(self, question: Question, previous: str | None = None) -> Query:
-        return Query(question.text, self.videos[question.video], question.t, question.sentence, previous)
+        return Query(
+            question.text,
+            self.videos[question.video],
+            question.t,
+            question.sentence,
+            question.previous or previous,
+            question.box,
+        )
 
     def examples(self) -> list[Example]:
         """A follow-up is given the true answer of the question before it."""

@@ -10,6 +10,7 @@ from tutorials.ingest.demos import demo_videos, seen_file
 from tutorials.ingest.origins import file_sum
 from tutorials.sightings import pack_sightings
 from vision.video import watch
+from vision.weights import vision_stamp
 
 MAX_BYTES = 2_000_000
 
@@ -20,7 +21,7 @@ def main(ids: tuple[str, ...]) -> None:
     videos = [video for folder in bundled_packs() for video in demo_videos(folder)]
     for video in (video for video in videos if video.stem in ids or not ids):
         sightings = watch(video)
-        seen_file(video).write_bytes(pack_sightings(sightings, file_sum(video)))
+        seen_file(video).write_bytes(pack_sightings(sightings, file_sum(video), vision_stamp()))
         print(f"{video.stem}: {len(sightings)} sightings, {seen_file(video).stat().st_size:,} bytes")
     total = sum(seen_file(video).stat().st_size for video in videos if seen_file(video).exists())
     if total > MAX_BYTES:

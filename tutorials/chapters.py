@@ -19,7 +19,7 @@ def chapters(video: Video, catalog: Catalog) -> list[Sentence]:
     """Titled stretches that cover the video. Each begins with the sentence in which a dialog or tool comes into use."""
     steps = [
         (cue.begin, catalog[cue.name].label if cue.name and cue.name in catalog else cue.title)
-        for cue in video.cues
+        for cue in video.restricted_to(catalog).cues
         # The tool that is active from the start was not picked in this video.
         if cue.type in STEPS and cue.end - cue.begin >= 1 and (cue.begin > 0 or cue.type == "dialog")
     ]

@@ -1,14 +1,19 @@
-"""The `data` and `video` commands, and those of `kg` that work on videos: load, suggest and coverage."""
+"""The `data` and `video` commands, and those of `kg` that work on videos too."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from kg.concepts import TYPES
 from kg.runtime.console import app_option, json_option, open_graph, report
 from tutorials import display
+
+if TYPE_CHECKING:
+    from kg.graph import Graph
+    from kg.sources.writing import Changes
 
 drop_questions_option = click.option(
     "--drop-questions", is_flag=True, help="Also delete the labelled questions that depend on what is removed."
@@ -20,33 +25,36 @@ drop_questions_option = click.option(
 @click.option("--app", help="The app's name, for a sheet with no pack.toml. With no PACK: only this bundled app.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @click.option("--add", "adding", is_flag=True, help="Add to the app's pack, and remove nothing from it.")
+@click.option("--replace", "replace_own", is_flag=True, help="Put a bundled pack back over yours, with all its demos.")
 @drop_questions_option
 @json_option
-def load(pack: Path | None, app: str | None, adding: bool, dry_run: bool, drop_questions: bool, as_json: bool) -> None:
+def load(pack: Path | None, app: str | None, adding: bool, as_json: bool, **options: bool) -> None:
     """Load a pack or, with no PACK, the bundled packs and the demo videos.
 
-    A pack replaces what the app had. A sheet with the column adds_to, as 'kg suggest' writes, adds to it.
+    A pack replaces the one before it. What other sheets added, and what videos gave, stays. A sheet with the column
+    adds_to, as 'kg suggest' writes, adds to the pack.
 
     Example: kg load my-app.xlsx --app my-app
     """
     from concurrent.futures import ThreadPoolExecutor
 
-    from kg.pack import bundled_packs, find_pack, read_pack
+    from kg.pack import bundled_packs, read_pack
     from kg.text.encoder import text_encoder
     from tutorials.pack_loading import load_with_videos
 
     # Read first, so that a mistake in a sheet is reported without waiting for Neo4j.
-    packs = {path: read_pack(path, app) for path in ([find_pack(pack)] if pack else bundled_packs(app))}
+    packs = [read_pack(path, app, adds=adding) for path in ([pack] if pack else bundled_packs(app))]
     with ThreadPoolExecutor() as pool:
-        if not pack and not dry_run:
+        if not pack and not options["dry_run"]:
             # The demos need it, and on a new machine it downloads while Neo4j does. A failure shows when it is used.
             pool.submit(text_encoder)
         graph = open_graph()
-    results = [
-        load_with_videos(graph, each, path, adding=adding, dry_run=dry_run, drop_questions=drop_questions)
-        for path, each in packs.items()
-    ]
-    report(results, as_json, lambda _: (line for result in results for line in display.change_lines(result, dry_run)))
+    results = [load_with_videos(graph, each, **options) for each in packs]
+    report(
+        results,
+        as_json,
+        lambda _: (line for result in results for line in display.change_lines(result, options["dry_run"])),
+    )
 
 
 @click.command()
@@ -56,7 +64,9 @@ def load(pack: Path | None, app: str | None, adding: bool, dry_run: bool, drop_q
 @click.option("--overwrite", is_flag=True, help="Write over an earlier sheet.")
 @json_option
 def suggest(target: Path | None, app: str | None, min_times: int, overwrite: bool, as_json: bool) -> None:
-    """Write a sheet of what an app's videos show and say that its pack lacks, with pictures, to edit and load.
+    """Write a sheet of the concepts that only an app's videos give, with pictures, to review and load.
+
+    Loading it takes over its rows as you edited them, and hides the ones that you deleted.
 
     FOLDER may also be a .csv file. The default is APP-suggestions.
 
@@ -90,6 +100,61 @@ def coverage(app: str | None, kind: str | None, as_json: bool) -> None:
     report(result, as_json, lambda _: display.coverage_lines(result, kind))
 
 
+def _report_edit(app: str | None, as_json: bool, edit: "Callable[[Graph, str], Changes]") -> None:
+    from kg.catalog import choose_app
+    from tutorials.store import relink
+
+    graph = open_graph()
+    changes = edit(graph, choose_app(graph, app))
+    relink(graph, changes.app)
+    report(asdict(changes), as_json, lambda result: display.change_lines(result, dry_run=False))
+
+
+@click.command()
+@click.argument("name")
+@click.argument("new_name")
+@app_option
+@json_option
+def rename(name: str, new_name: str, app: str | None, as_json: bool) -> None:
+    """Rename a concept, whichever source gave it. Its parts and questions follow, and no later add undoes it.
+
+    Example: kg rename "Bufer Dialog" "Buffer Dialog" --app my-app
+    """
+    from kg.editing import rename_concept
+
+    _report_edit(app, as_json, lambda graph, chosen: rename_concept(graph, chosen, name, new_name))
+
+
+@click.command()
+@click.argument("name")
+@click.argument("into")
+@app_option
+@json_option
+def merge(name: str, into: str, app: str | None, as_json: bool) -> None:
+    """Make two concepts one, called INTO. No later add undoes it.
+
+    Example: kg merge "Layer Panel" "Layers Panel" --app my-app
+    """
+    from kg.editing import merge_concepts
+
+    _report_edit(app, as_json, lambda graph, chosen: merge_concepts(graph, chosen, name, into))
+
+
+@click.command()
+@click.argument("name")
+@app_option
+@click.option("--undo", is_flag=True, help="Show it again.")
+@json_option
+def hide(name: str, app: str | None, undo: bool, as_json: bool) -> None:
+    """Keep a concept and its parts out of all answers and lists. No later add undoes it.
+
+    Example: kg hide "Holiday Photos Panel" --app my-app
+    """
+    from kg.editing import hide_concept
+
+    _report_edit(app, as_json, lambda graph, chosen: hide_concept(graph, chosen, name, not undo))
+
+
 @click.group()
 def data() -> None:
     """Import transcripts and labelled questions."""
@@ -118,7 +183,7 @@ def video() -> None:
 
 @video.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--app", help="The app that they show. It needs no pack yet. May be left out if only one is loaded.")
+@click.option("--app", help="The app that they show. It needs no pack. May be left out if only one is loaded.")
 @click.option("--new-app", is_flag=True, help="Accept an app whose name looks like a misspelling of a loaded one.")
 @click.option("--id", "video_id", help="For one video: its id, instead of its file's stem. May be an imported video's.")
 @click.option(
@@ -130,7 +195,12 @@ def video() -> None:
 @click.option("--speech/--no-speech", default=True, help="Transcribe videos that have no subtitles.")
 @click.option("--screen/--no-screen", default=True, help="Read the screen. A later run without --no-screen catches up.")
 @click.option("--force", is_flag=True, help="Read files again although they have not changed.")
-@click.option("--replace", is_flag=True, help="Let a file take its id from a different one.")
+@click.option("--replace", is_flag=True, help="Let a file take its id, and corrections, from another recording.")
+@click.option(
+    "--weights",
+    metavar="FOLDER",
+    help="From now on, read this app with the networks that 'vision train' wrote there, or 'bundled'.",
+)
 @click.option("--workers", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N local processes.")
 @click.option("--scheduler", metavar="ADDRESS", help="Use a Dask cluster, whose workers see the same paths.")
 @json_option
@@ -141,6 +211,7 @@ def add(
     video_id: str | None,
     subtitles: Path | None,
     title: str | None,
+    weights: str | None,
     workers: int,
     scheduler: str | None,
     as_json: bool,
@@ -167,6 +238,7 @@ def add(
         new_app=new_app,
         workers=workers,
         scheduler=scheduler,
+        weights=weights,
     )
     report([asdict(outcome) for outcome in outcomes], as_json, display.outcome_lines)
     errors = [outcome.error for outcome in outcomes if outcome.error]

@@ -19,6 +19,7 @@ def change_lines(changes: dict[str, Any], dry_run: bool) -> Iterator[str]:
         "changed": [f"{name} ({', '.join(columns)})" for name, columns in changes["changed"].items()],
         "removed": changes["removed"],
     }
+    names |= {"renamed": [f"{old} to {new}" for old, new in changes["renamed"].items()]} if changes["renamed"] else {}
     summary = (
         ", ".join(f"{len(each):,} {verb}" for verb, each in names.items()) if any(names.values()) else "no changes"
     )
@@ -30,9 +31,13 @@ def change_lines(changes: dict[str, Any], dry_run: bool) -> Iterator[str]:
                 yield f"  {verb}: {len(each) - NAMES_SHOWN:,} more, which --json lists"
     for name, count in changes["dropped_questions"].items():
         yield f"  {count} labelled questions {'need --drop-questions to go' if dry_run else 'went'} with {name}"
+    if "kept" in changes:
+        yield f"  {changes['kept']}"
     demos = changes.get("videos", {})
     if demos.get("loaded"):
         yield f"  demo videos {'to load' if dry_run else 'loaded'}: {', '.join(demos['loaded'])}"
+    if demos.get("removed"):
+        yield f"  demo videos left out, as you removed them: {', '.join(demos['removed'])}"
     if demos.get("taken"):
         yield f"  demo videos left out, as videos of yours have their ids: {', '.join(demos['taken'])}"
 

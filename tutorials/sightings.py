@@ -4,15 +4,21 @@ import gzip
 import json
 from collections.abc import Sequence
 from io import BytesIO, TextIOWrapper
+from typing import NamedTuple
 
 from kg.graph import Graph, Transaction
 from kg.text.terms import terms
-from vision.cues import SURE, Sighting
+from vision.cues import MENU_BAR, SURE, Sighting
 
 
-def pack_sightings(sightings: Sequence[Sighting], checksum: str) -> bytes:
-    """`checksum` is that of the video in which they were seen."""
-    data = {"video_sha256": checksum, "sightings": list(sightings)}
+class Seen(NamedTuple):
+    sightings: list[Sighting]
+    checksum: str  # of the video in which they were seen
+    stamp: str  # of the vision that saw them
+
+
+def pack_sightings(sightings: Sequence[Sighting], checksum: str, stamp: str) -> bytes:
+    data = {"video_sha256": checksum, "vision": stamp, "sightings": list(sightings)}
     packed = BytesIO()
     # One sighting at a time: as JSON, those of a long video would be most of the command's growth in memory.
     with TextIOWrapper(gzip.GzipFile(fileobj=packed, mode="wb", mtime=0), "utf-8") as text:
@@ -20,18 +26,20 @@ def pack_sightings(sightings: Sequence[Sighting], checksum: str) -> bytes:
     return packed.getvalue()
 
 
-def unpack_sightings(packed: bytes) -> tuple[list[Sighting], str]:
+def unpack_sightings(packed: bytes) -> Seen:
     data = json.loads(gzip.decompress(packed))
-    return [Sighting.from_json(each) for each in data["sightings"]], data["video_sha256"]
+    return Seen([Sighting.from_json(each) for each in data["sightings"]], data["video_sha256"], data.get("vision", ""))
 
 
 def load_sightings(graph: Graph | Transaction, ids: Sequence[str]) -> dict[str, list[Sighting]]:
     """By id, for those of the videos that were added from a file."""
     rows = graph.read("video_sightings", ids=list(ids))
-    return {row["id"]: unpack_sightings(bytes(row["sightings"]))[0] for row in rows}
+    return {row["id"]: unpack_sightings(bytes(row["sightings"])).sightings for row in rows}
 
 
-def write_sightings(transaction: Transaction, video_id: str, sightings: Sequence[Sighting], checksum: str) -> None:
+def write_sightings(
+    transaction: Transaction, video_id: str, sightings: Sequence[Sighting], checksum: str, stamp: str
+) -> None:
     texts = [
         {
             "kind": each.kind,
@@ -42,9 +50,11 @@ def write_sightings(transaction: Transaction, video_id: str, sightings: Sequence
             "terms": " ".join(term for word in each.words for term in (*terms(word.text), "|")),
         }
         for each in sightings
-        if (each.title or each.words) and each.confidence >= SURE
+        if (each.title or each.words) and each.confidence >= SURE and each.kind != MENU_BAR
     ]
-    transaction.write("video_sightings_write", id=video_id, sightings=pack_sightings(sightings, checksum), texts=texts)
+    transaction.write(
+        "video_sightings_write", id=video_id, sightings=pack_sightings(sightings, checksum, stamp), texts=texts
+    )
 
 
 def _heading(sighting: Sighting) -> str:

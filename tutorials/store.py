@@ -1,19 +1,23 @@
 """Videos in the graph."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from kg.errors import BadInputError, NotFoundError, suggestion
 from kg.graph import Graph, Record, Transaction
 from kg.runtime.progress import track
+from kg.settings import BUNDLED
 from kg.text.encoder import DIMENSIONS, text_encoder
 from kg.text.terms import terms
 from tutorials.ingest.origins import Transcript
-from tutorials.linking.matching import locked_matcher
+from tutorials.learning.findings import write_findings
+from tutorials.learning.library import learn
+from tutorials.linking.matching import locked_namers
 from tutorials.linking.mentions import MentionLinker
 from tutorials.sightings import load_sightings
 from tutorials.video import Sentence, Video
@@ -22,6 +26,8 @@ from vision.cues import Cue
 
 PROPERTIES = ("title", "duration", "description", "source", "width", "height")
 CUE_PROPERTIES = ("type", "name", "begin", "end", "confidence", "title", "chosen")
+# Raise this with any change to how sightings are named or learned from. Stored videos are then matched again.
+MATCHING_VERSION = "/1"
 BATCH = 20
 
 
@@ -106,14 +112,26 @@ def write_links(transaction: Transaction, videos: Sequence[Video], linker: Menti
         }
         for video in videos
     ]
-    transaction.write("video_links_write", videos=rows)
+    transaction.write("video_links_write", videos=rows, version=MATCHING_VERSION)
 
 
 def relink(graph: Graph, app: str) -> int:
-    """Match an app's videos to its present pack, where they were matched to an earlier one. Returns how many."""
+    """Learn from an app's videos and match them to its concepts, as far as either is out of date.
 
-    def work(transaction: Transaction, ids: list[str]) -> None:
-        matcher = locked_matcher(transaction, graph, app)
+    Returns how many videos were matched again.
+    """
+
+    def stale(part: str) -> Any:
+        return next((row[part] for row in graph.read("videos_stale", app=app, version=MATCHING_VERSION)), [])
+
+    def find(transaction: Transaction, ids: list[str]) -> None:
+        finder = locked_namers(transaction, graph, app).finder(transaction)
+        sightings = load_sightings(transaction, ids)
+        for video in (video for video in find_videos(transaction, ids).values() if video.app == app):
+            write_findings(transaction, video.id, finder.findings(video, sightings.get(video.id, ())), MATCHING_VERSION)
+
+    def link(transaction: Transaction, ids: list[str]) -> None:
+        matcher = locked_namers(transaction, graph, app).matcher(transaction)
         sightings = load_sightings(transaction, ids)
         videos = [
             replace(video, cues=matcher.name(sightings[video.id])) if video.id in sightings else video
@@ -122,11 +140,16 @@ def relink(graph: Graph, app: str) -> int:
         ]
         write_links(transaction, videos, matcher.linker)
 
-    stale = [row["id"] for row in graph.read("videos_stale", app=app)]
-    # In batches, so that memory is bounded and an interrupted run goes on where it stopped.
-    for start in track(range(0, len(stale), BATCH), f"Matching the videos of {app}"):
-        graph.transaction(partial(work, ids=stale[start : start + BATCH]))
-    return len(stale)
+    def in_batches(work: Callable[[Transaction, list[str]], None], ids: list[str], title: str) -> int:
+        """So that memory is bounded, and an interrupted run goes on where it stopped."""
+        for start in track(range(0, len(ids), BATCH), title):
+            graph.transaction(partial(work, ids=ids[start : start + BATCH]))  # type: ignore[call-arg]
+        return len(ids)
+
+    in_batches(find, stale("findings"), f"Learning from the videos of {app}")
+    if stale("concepts"):
+        graph.transaction(lambda inner: learn(inner, app, locked_namers(inner, graph, app).finder(inner).known))
+    return in_batches(link, stale("links"), f"Matching the videos of {app}")
 
 
 def remove_video(graph: Graph, video_id: str, drop_questions: bool = False) -> int:
@@ -140,10 +163,12 @@ def remove_video(graph: Graph, video_id: str, drop_questions: bool = False) -> i
             raise BadInputError(
                 f"Video {video_id!r} has {questions} labelled questions. Add --drop-questions to delete them too."
             )
-        transaction.write("video_delete", id=video_id)
+        transaction.write("video_delete", id=video_id, demo=(BUNDLED / app / "videos" / f"{video_id}.mp4").is_file())
         return questions
 
-    return graph.transaction(work)
+    dropped = graph.transaction(work)
+    relink(graph, app)
+    return dropped
 
 
 def _stored(cue: Cue) -> Record:

@@ -1,34 +1,34 @@
-"""A sheet of what an app's videos show and say that its pack lacks, ready to edit and load."""
+"""A sheet of the concepts that only an app's videos give, for the owner to review and take over."""
 
 import hashlib
 import io
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image
 
-from kg.catalog import load_catalog
-from kg.concepts import KEY_TYPES, TYPES
+from kg.catalog import choose_app
+from kg.concepts import TYPES, Concept
 from kg.errors import BadInputError, CuegraphError
+from kg.export import cells_of
 from kg.graph import Graph
-from kg.pack import COLUMNS, PACK_FORMAT
-from kg.pack.merging import ADDS_TO
-from kg.pack.sheets import join_values, write_sheet
+from kg.pack import ADDS_TO, COLUMNS, PACK_FORMAT, SUGGESTION
+from kg.pack.sheets import write_sheet
 from kg.runtime.progress import log, track
-from tutorials.learning.draft import WINDOWS, Draft, Entry, Occurrence
-from tutorials.learning.heard import draft_heard
-from tutorials.learning.seen import draft_seen
-from tutorials.linking.matching import Matcher
-from tutorials.sightings import load_sightings
-from tutorials.store import list_videos, load_video
-from vision.cues import SURE
+from kg.sources.layers import Kind, Knowledge, read_knowledge
+from kg.sources.merging import edited_names, merge
+from kg.sources.offers import make_offer
+from tutorials.ingest.origins import load_origins
+from tutorials.learning.draft import WINDOWS, Entry, KnownNames
+from tutorials.learning.findings import absorb, find
+from tutorials.learning.library import concept_of, library_draft, worth_keeping
+from tutorials.store import load_video, relink
 from vision.frames import frame_at
-from vision.recognition.menu_reading import MenuReader
 
 PACK_COLUMNS = tuple(column for column in COLUMNS if column not in ("label", "mac", "windows"))
-REVIEW_COLUMNS = ("found", "times", "video", "time", "said", "frame")
+REVIEW_COLUMNS = ("found", "times", "video", "time", "said", "frame", SUGGESTION, ADDS_TO)
 FRAME_WIDTH = 960
 
 
@@ -42,35 +42,29 @@ class Suggested:
 
 def suggest(graph: Graph, app: str, target: Path, *, min_times: int = 1, overwrite: bool = False) -> Suggested:
     """`target` is a folder, which becomes a pack, or a CSV file. The pictures go into images/ beside the sheet."""
-    sheet = _sheet_path(target, overwrite)
-    catalog = load_catalog(graph, app)
-    ids = [row["id"] for row in list_videos(graph, catalog.app)]
-    if not ids:
-        raise BadInputError(f"{catalog.app} has no videos to suggest from. Add some with 'video add'.")
-    draft, matcher, reader = Draft(catalog), Matcher(graph, catalog), MenuReader()
-    files, speech = {}, {}
-    for video_id in track(ids, "Videos"):
-        video = load_video(graph, video_id)
-        sightings = load_sightings(graph, [video_id]).get(video_id, [])
-        speech[video_id] = video.sentences
-        if video.width:
-            files[video_id] = Path(video.source)
-        menus = [each for each in sightings if each.kind == "menu" and each.confidence >= SURE]
-        completed = [reader.complete(each, menus, files.get(video_id)) for each in menus]
-        draft_seen(draft, video_id, completed, matcher.name(sightings))
-    # Speech comes second, as it leans on the names that the screen gave.
-    for video_id, sentences in speech.items():
-        draft_heard(draft, video_id, sentences)
-    entries = _with_targets([each for each in draft.new if len(each.occurrences) >= min_times], draft)
-    pictures = _write_pictures([each for each in entries if not each.known], files, sheet.parent)
-    # Two readings may end up under one name.
-    rows = {each.name.casefold(): _row(each, pictures.get(each, "")) for each in reversed(entries)}
-    ordered = [rows[name] for name in dict.fromkeys(each.name.casefold() for each in entries)]
-    extra = {ADDS_TO: catalog.app} if len(catalog) else {}
-    write_sheet(sheet, (*PACK_COLUMNS, *REVIEW_COLUMNS, *extra), (row | extra for row in ordered))
+    sheet, app = _sheet_path(target, overwrite), choose_app(graph, app)
+    origins = [each for each in load_origins(graph).values() if each.app == app]
+    if not origins:
+        raise BadInputError(f"{app} has no videos to suggest from. Add some with 'video add'.")
+    relink(graph, app)
+    knowledge = read_knowledge(graph, app)
+    known = KnownNames(merge(knowledge.without([Kind.VIDEO])))
+    draft, _ = library_draft(graph, known, knowledge)
+    for origin in track([each for each in origins if not each.path], "Transcripts"):
+        absorb(draft, origin.id, find(known, load_video(graph, origin.id), (), ()))
+    frequent = (each for each in draft.entries if each.known or each.times.total() >= min_times)
+    concepts = _reviewable(worth_keeping(draft, frequent), knowledge)
+    new = [entry for entry in concepts if not entry.known]
+    pictures = _write_pictures(new, {each.id: Path(each.path) for each in origins if each.path}, sheet.parent)
+    ids = dict(zip(new, make_offer(graph, app, [concepts[entry] for entry in new]), strict=True))
+    rows = [
+        _row(entry, concept, pictures.get(entry, "")) | {SUGGESTION: ids.get(entry, ""), ADDS_TO: app}
+        for entry, concept in concepts.items()
+    ]
+    write_sheet(sheet, (*PACK_COLUMNS, *REVIEW_COLUMNS), rows)
     if sheet != target:
-        (target / "pack.toml").write_text(f'format = {PACK_FORMAT}\napp = "{catalog.app}"\n', encoding="utf-8")
-    return Suggested(catalog.app, str(sheet), len(ids), [row for row in ordered if "video" in row])
+        (target / "pack.toml").write_text(f'format = {PACK_FORMAT}\napp = "{app}"\n', encoding="utf-8")
+    return Suggested(app, str(sheet), len(origins), [row for row in rows if "video" in row])
 
 
 def _sheet_path(target: Path, overwrite: bool) -> Path:
@@ -82,51 +76,39 @@ def _sheet_path(target: Path, overwrite: bool) -> Path:
     return target if is_sheet else target / "concepts.csv"
 
 
-def _links(entry: Entry) -> dict[str, list[Entry]]:
-    return {
-        "belongs_to": [entry.owner] if entry.owner and not entry.known else [],
-        "shortcut": [each for each, _ in entry.shortcut.most_common(1)],
-        "opened_by": [each for each, _ in entry.opened_by.most_common(1)],
-    }
-
-
-def _with_targets(chosen: list[Entry], draft: Draft) -> list[Entry]:
-    """The entries and all that they link to, so that the sheet is a valid pack. An owner comes before its parts."""
-    # Keys that were only seen come with their menu item, if they are its most frequent reading.
-    entries = [each for each in chosen if each.type not in KEY_TYPES or any(one.said for one in each.occurrences)]
-    entries += [each for each in draft.known.values() if each.shortcut]
-    included = set(entries)
-    for entry in entries:
-        targets = {target: None for linked in _links(entry).values() for target in linked if target not in included}
-        included.update(targets)
-        entries += targets
-    positions = {entry: position for position, entry in enumerate(entries)}
+def _reviewable(entries: dict[Entry, None], knowledge: Knowledge) -> dict[Entry, Concept]:
+    """Under their present names, each owner before its parts. A pack's concept is among them only for new keys."""
+    catalog, concepts = merge(knowledge), {entry: concept_of(entry, entries) for entry in entries}
+    names = edited_names(list(concepts.values()), knowledge.edits, learned=True)
+    position = {entry: at for at, entry in enumerate(entries)}
 
     def place(entry: Entry) -> tuple[int, ...]:
-        owner = _links(entry)["belongs_to"]
-        return (*(place(owner[0]) if owner else [TYPES.index(entry.type)]), positions[entry])
+        return (*(place(entry.owner) if entry.owner else [TYPES.index(entry.type)]), position.get(entry, 0))
 
-    return sorted(entries, key=place)
+    def is_hidden(name: str) -> bool:
+        return name in catalog and catalog[name].hidden
+
+    chosen: dict[str, tuple[Entry, Concept]] = {}
+    for entry in sorted(entries, key=place):
+        concept = concepts[entry].renamed(names)
+        taken = concept.name in catalog and "pack" in catalog[concept.name].sources
+        wanted = bool(concept.shortcut) if entry.known else not taken
+        if wanted and not any(map(is_hidden, (concept.name, *concept.belongs_to))):
+            chosen.setdefault(concept.name.casefold(), (entry, concept))
+    return dict(chosen.values())
 
 
-def _best(entry: Entry) -> Occurrence:
-    return max(entry.occurrences, key=lambda each: (each.box is not None, each.seconds))
-
-
-def _row(entry: Entry, picture: str) -> dict[str, str]:
-    row = {"name": entry.name, "type": entry.type}
-    row |= {relation: join_values(each.name for each in linked) for relation, linked in _links(entry).items()}
+def _row(entry: Entry, concept: Concept, picture: str) -> dict[str, str]:
+    row = {column: cell for column, cell in cells_of(concept).items() if column in PACK_COLUMNS}
     if entry.known:
         return row | {"found": "in the pack"}
-    best = _best(entry)
-    ways = Counter("seen" if each.box else "heard" for each in entry.occurrences)
     return row | {
-        "images" if best.box else "frame": picture,
-        "found": " and ".join(ways),
-        "times": str(ways.total()),
-        "video": best.video,
+        "images" if entry.best.box else "frame": picture,
+        "found": " and ".join(way for way in ("seen", "heard") if entry.times[way]),
+        "times": str(entry.times.total()),
+        "video": entry.best.video,
         # In seconds: a spreadsheet would take 1:05 for an hour and five minutes.
-        "time": f"{best.t:.1f}",
+        "time": f"{entry.best.t:.1f}",
         "said": next((each.said for each in entry.occurrences if each.said), ""),
     }
 
@@ -135,7 +117,7 @@ def _write_pictures(entries: list[Entry], files: dict[str, Path], folder: Path) 
     """A crop of what was seen; for what was only heard, the whole frame."""
     by_frame = defaultdict(list)
     for entry in entries:
-        if (best := _best(entry)).video in files:
+        if (best := entry.best).video in files:
             by_frame[best.video, best.t].append(entry)
     pictures, unreadable = {}, set()
     for (video, t), group in track(sorted(by_frame.items()), "Pictures"):
@@ -147,7 +129,7 @@ def _write_pictures(entries: list[Entry], files: dict[str, Path], folder: Path) 
             unreadable.add(video)
             continue
         for entry in group:
-            box = _best(entry).box
+            box = entry.best.box
             crop = box.crop(frame) if box else frame
             if not crop.size:
                 continue

@@ -1,7 +1,7 @@
 """A tutorial as plain data."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from kg.concepts import Catalog
 from kg.errors import BadInputError
 from kg.text.encoder import Vectors
 from tutorials.times import format_time
+from vision.boxes import Box
 from vision.cues import Cue
 from vision.spans import Spans
 
@@ -39,6 +40,9 @@ class Question:
     answer: str | None
     split: str = "train"
     follows: str = ""
+    previous: str | None = None  # the answer that a corrected question came after
+    box: Box | None = None  # what a corrected question pointed at
+    file: str = ""  # the path that it was imported from
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,11 @@ class Video:
         numbers = np.array([number.setdefault(cue.name, len(number)) for cue in self.cues], np.int64)
         return list(number), numbers
 
+    def restricted_to(self, catalog: Catalog) -> "Video":
+        """Without the cues of concepts that the catalog leaves out, such as hidden ones."""
+        cues = tuple(cue for cue in self.cues if cue.name is None or cue.name in catalog)
+        return self if len(cues) == len(self.cues) else replace(self, cues=cues)
+
     def summary(self) -> dict[str, Any]:
         return {"id": self.id, "app": self.app, "title": self.title, "duration": self.duration}
 
@@ -110,5 +119,5 @@ class Video:
         return self.summary() | {
             "source": self.source,
             "sentences": [sentence.to_json() for sentence in self.sentences],
-            "cues": [cue.to_json(catalog) for cue in self.cues],
+            "cues": [cue.to_json(catalog) for cue in self.restricted_to(catalog).cues],
         }

@@ -9,6 +9,7 @@ from vision.boxes import Box
 
 KINDS = ("dialog", "panel", "menu", "tool")
 SURE = 0.5  # a sighting less confident than this becomes a cue only if it can be named
+MENU_BAR = "menu bar"  # a kind of sighting that tells of the program, and gives no cue
 TOOLBOX = "Toolbox"  # the title given to the panel of tool buttons, which shows none
 
 
@@ -36,19 +37,21 @@ class Sighting:
     confidence: float
     begin: float = 0.0
     end: float = 0.0
-    title: str = ""  # a dialog's title bar or a panel's front tab
+    title: str = ""  # a dialog's title bar, a panel's front tab, or the entry that a menu hangs from
     words: tuple[Word, ...] = ()
     appearance: bytes = field(default=b"", repr=False)  # a thumbnail of the whole, as a JPEG
     icon: bytes = field(default=b"", repr=False)  # the same of a panel's front tab
     highlighted: Word | None = None  # the menu row under the pointer, when last seen
     chosen_at: float | None = None  # when the pointer reached that row, if the menu then closed on it
+    shortcuts: tuple[Word, ...] = ()  # the text at the right end of a menu's rows
 
     def scaled(self, factor: float) -> "Sighting":
         def scale(word: Word) -> Word:
             return Word(word.text, word.box.scale(factor))
 
         highlighted = self.highlighted and scale(self.highlighted)
-        return replace(self, box=self.box.scale(factor), words=tuple(map(scale, self.words)), highlighted=highlighted)
+        words, shortcuts = tuple(map(scale, self.words)), tuple(map(scale, self.shortcuts))
+        return replace(self, box=self.box.scale(factor), words=words, highlighted=highlighted, shortcuts=shortcuts)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -63,6 +66,7 @@ class Sighting:
             "icon": b64encode(self.icon).decode(),
             "highlighted": self.highlighted and self.highlighted.to_json(),
             "chosen_at": self.chosen_at,
+            "shortcuts": [word.to_json() for word in self.shortcuts],
         }
 
     @classmethod
@@ -73,6 +77,7 @@ class Sighting:
             "appearance": b64decode(data["appearance"]),
             "icon": b64decode(data["icon"]),
             "highlighted": data["highlighted"] and Word.from_json(data["highlighted"]),
+            "shortcuts": tuple(map(Word.from_json, data.get("shortcuts", ()))),
         }
         return cls(**(data | decoded))
 

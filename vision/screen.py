@@ -15,6 +15,7 @@ from vision.boxes import SAME_PLACE_IOU, Box, Pixels
 from vision.cues import SURE, TOOLBOX, Sighting, Word
 from vision.detection import Detection, Detector
 from vision.layout import TAB_INSIDE, covers, distinct, snapped
+from vision.menu_bar import entry_above, read_menu_bar
 from vision.menus import highlighted_row
 from vision.ocr import TextReader
 
@@ -96,22 +97,17 @@ class Eye:
         if kind == "toolbox":
             return Sighting("panel", box, confidence, title=TOOLBOX)
         unit = pixels_per_point(image)
-        scale = min(MOST_TEXT_SCALE, max(TEXT_PIXELS_PER_POINT / unit, LEAST_TEXT_SEARCH_PIXELS / image.shape[1]))
-        scale *= THOROUGH_ZOOM if thorough else 1
+        scale = text_scale(image) * (THOROUGH_ZOOM if thorough else 1)
         region = box.join(box.shift(0, -round(TITLE_BAR_POINTS * unit))) if kind == "dialog" else box
         lines = [
             line
             for line in self.reader.find(image, region.grow(TEXT_MARGIN_POINTS * unit), scale)
-            if line.inside(region) > LINE_INSIDE
-            and all(line.inside(cover) < LINE_COVERED for cover in over)
-            and not (kind == "menu" and line.x > box.centre[0])  # the shortcuts
+            if line.inside(region) > LINE_INSIDE and all(line.inside(cover) < LINE_COVERED for cover in over)
         ]
-        words = self.reader.words(image, lines)
-        sighting = Sighting(kind, box, confidence, words=words)
         if kind == "menu":
-            grey = np.asarray(cv2.cvtColor(box.crop(image), cv2.COLOR_RGB2GRAY), np.uint8)
-            return replace(sighting, highlighted=highlighted_row(grey, box, words))
-        sighting = replace(sighting, appearance=thumbnail(kind, box.crop(image)))
+            return self._menu(image, thing, lines)
+        words = self.reader.words(image, lines)
+        sighting = Sighting(kind, box, confidence, words=words, appearance=thumbnail(kind, box.crop(image)))
         if kind == "dialog":
             return replace(sighting, title=_title(box, words))
         tab = self.front_tab(image, box)
@@ -121,6 +117,17 @@ class Eye:
         named = tab.width > NAMED_TAB_ASPECT * tab.height
         title = self.reader.read(image, [tab])[0] if named else ""
         return replace(sighting, title=title, icon=thumbnail("tab", tab.crop(image)))
+
+    def _menu(self, image: Pixels, thing: Detection, lines: Sequence[Box]) -> Sighting:
+        kind, box, confidence = thing
+        words = self.reader.words(image, [line for line in lines if line.x <= box.centre[0]])
+        shortcuts = self.reader.words(image, [line for line in lines if line.x > box.centre[0]])
+        title = entry_above(self.reader, image, box, words) if words else ""
+        row = highlighted_row(np.asarray(cv2.cvtColor(box.crop(image), cv2.COLOR_RGB2GRAY), np.uint8), box, words)
+        return Sighting(kind, box, confidence, title=title, words=words, highlighted=row, shortcuts=shortcuts)
+
+    def menu_bar(self, image: Pixels) -> Sighting | None:
+        return read_menu_bar(self.reader, image, text_scale(image))
 
     def front_tab(self, image: Pixels, panel: Box) -> Box | None:
         """The box of a panel's selected tab. Small tabs are found best close up, long ones on the whole screen."""
@@ -149,6 +156,14 @@ class Eye:
             for kind, box, confidence in found
             if kind == "tool" and confidence > LEAST_BUTTON_CONFIDENCE and box.inside(toolbox) > BUTTON_INSIDE
         ]
+
+
+def text_scale(image: Pixels) -> float:
+    """The scale at which lines of text are searched for."""
+    return min(
+        MOST_TEXT_SCALE,
+        max(TEXT_PIXELS_PER_POINT / pixels_per_point(image), LEAST_TEXT_SEARCH_PIXELS / int(image.shape[1])),
+    )
 
 
 def pixels_per_point(image: Pixels) -> float:

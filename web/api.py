@@ -144,7 +144,7 @@ def image(app: str, name: str, service: Served) -> Response:
 
 @router.post("/corrections", tags=["Teaching"], response_model=schemas.Correction, status_code=201)
 def correct(body: schemas.Correct, service: Served) -> Json:
-    """Store the right answer. It holds at once for those words at that moment, and `qa train` learns from it."""
+    """Store the right answer. It holds at once for those words, moment and subject, and `qa train` learns from it."""
     return Json(corrections.correct(service.graph, **dict(body)), 201)
 
 
@@ -176,3 +176,10 @@ def list_unanswered(service: Served) -> Json:
 def dismiss_unanswered(video: str, key: str, service: Served) -> None:
     if not corrections.dismiss_unanswered(service.graph, service.origin(video).id, key):
         raise NotFoundError(f"Video {video!r} has no unanswered question {key!r}. It may have been dismissed already.")
+
+
+@router.put("/unanswered/{video}/{key}", tags=["Teaching"], status_code=204)
+def restore_unanswered(video: str, key: str, service: Served) -> None:
+    """Undo a dismissal."""
+    if not corrections.dismiss_unanswered(service.graph, service.origin(video).id, key, dismissed=False):
+        raise NotFoundError(f"Video {video!r} has no dismissed question {key!r}. It may be listed again already.")

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from qa.answering.fields import Name, QuestionFields, Time, VideoId
+from qa.answering.fields import Name, Pointer, QuestionFields, Time, VideoId
 
 Platform = Literal["mac", "windows", "linux"]
 
@@ -24,6 +24,8 @@ class Correct(BaseModel):
     question: Name
     answer: Name | None = Field(description='A concept, or null where the right reply is "I don\'t know".')
     follows: Name = Field("", description="The question asked just before, if this one follows it up.")
+    previous: Name | None = Field(None, description="As it was sent with the question.")
+    box: Pointer | None = None
 
 
 class Failure(BaseModel):
@@ -50,6 +52,7 @@ class Card(Concept):
     opens: list[Concept]
     triggers: list[Concept]
     images: list[str]
+    sources: list[str]
 
 
 class Sentence(BaseModel):
@@ -63,7 +66,7 @@ class NumberedSentence(Sentence):
 
 
 class Cue(BaseModel):
-    name: str | None = Field(description="Null if the pack lacks it.")
+    name: str | None = Field(description="Null if it is no concept.")
     label: str
     type: str
     begin: float
@@ -83,7 +86,17 @@ class Evidence(BaseModel):
     path: list[Step]
 
 
+class Stretch(BaseModel):
+    video: str
+    t: float
+    end: float
+
+
 class Answer(BaseModel):
+    text: str | None = Field(description='As a tutor would say it. Null for "I don\'t know".')
+    kind: Literal["concept"] | None
+    moment: Stretch | None = Field(description="Where the answer is shown or said.")
+    corrected: bool = Field(description="Whether a correction gave it.")
     answer: Card | None = Field(description='Null for "I don\'t know".')
     confidence: float
     candidates: list[Candidate]
@@ -165,10 +178,13 @@ class Asked(Place):
     app: str
     t: float
     question: str
+    previous: str | None
 
 
 class Correction(Asked):
-    number: int
+    number: int = Field(description="Never used again for another correction.")
+    follows: str
+    box: list[int] | None
     answer: Concept | None
 
 

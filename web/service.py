@@ -53,8 +53,9 @@ class Service:
     def ask(self, video: str, **arguments: Any) -> dict[str, Any]:
         result = self.answerer.ask(video, **arguments)
         # A click on nothing in particular is no gap in the pack.
-        if result["answer"] is None and arguments.get("box") is None and self._room_for_notes.acquire(blocking=False):
-            self._noting.submit(self._note, result)
+        open_question = result["answer"] is None and not result["corrected"] and arguments.get("box") is None
+        if open_question and self._room_for_notes.acquire(blocking=False):
+            self._noting.submit(self._note, result, arguments.get("previous"))
         return result
 
     def unanswered(self) -> list[Record]:
@@ -82,9 +83,9 @@ class Service:
             raise NotFoundError(f"The app {name!r} is not loaded.{suggestion(name, apps, 3)}")
         return apps[app_id(name)]
 
-    def _note(self, result: dict[str, Any]) -> None:
+    def _note(self, result: dict[str, Any], previous: str | None) -> None:
         try:
             with suppress(CuegraphError):  # the video may have been removed since
-                note_unanswered(self.graph, result["video"], result["t"], result["question"])
+                note_unanswered(self.graph, result["video"], result["t"], result["question"], previous)
         finally:
             self._room_for_notes.release()

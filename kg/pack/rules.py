@@ -4,7 +4,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import PureWindowsPath
 
-from kg.concepts import KEY_TYPES, RELATIONS, TYPES, Concept
+from kg.concepts import HIERARCHIES, KEY_TYPES, RELATIONS, TYPES, Concept
 from kg.errors import MAX_PROBLEMS, suggestion
 from kg.pack.sheets import Row
 
@@ -14,8 +14,8 @@ MAX_CYCLES = 10
 TYPE_SPELLINGS = {name + plural: name for name in TYPES for plural in ("", "s")}
 
 
-def concepts_from_rows(rows: list[Row]) -> tuple[list[Concept], dict[str, int], list[Problem]]:
-    """The concepts, the row that each came from, and every problem found."""
+def concepts_from_rows(rows: list[Row], whole: bool = True) -> tuple[list[Concept], dict[str, int], list[Problem]]:
+    """The concepts, the row that each came from, and every problem found. Unless `whole`, links may lead elsewhere."""
     problems: list[Problem] = [(row.number, row.problem) for row in rows if row.problem]
     concepts: dict[str, Concept] = {}
     numbers: dict[str, int] = {}
@@ -37,12 +37,17 @@ def concepts_from_rows(rows: list[Row]) -> tuple[list[Concept], dict[str, int], 
             problems.append((row.number, f"{concept.name!r} is already in row {numbers[earlier.name]}. Merge the two."))
     for concept in list(concepts.values()):
         for keys in concept.shortcut:
-            if keys.casefold() not in concepts:
-                add(Concept(keys, "shortcut" if "+" in keys[1:] else "key"), numbers[concept.name])
-    linked = [_with_exact_links(each, concepts, numbers[each.name], problems) for each in concepts.values()]
-    for relation in ("is_a", "belongs_to"):
+            if whole and keys.casefold() not in concepts:
+                add(implied_keys(keys), numbers[concept.name])
+    linked = [_with_exact_links(each, concepts, numbers[each.name], problems, whole) for each in concepts.values()]
+    for relation in HIERARCHIES:
         problems += _cycles(linked, relation, numbers)
     return linked, numbers, problems
+
+
+def implied_keys(name: str) -> Concept:
+    """Keys that a sheet names need no row of their own."""
+    return Concept(name, "shortcut" if "+" in name[1:] else "key")
 
 
 def _concept(row: Row, problems: list[Problem]) -> Concept:
@@ -68,12 +73,16 @@ def _concept(row: Row, problems: list[Problem]) -> Concept:
     )
 
 
-def _with_exact_links(concept: Concept, concepts: dict[str, Concept], number: int, problems: list[Problem]) -> Concept:
+def _with_exact_links(
+    concept: Concept, concepts: dict[str, Concept], number: int, problems: list[Problem], whole: bool
+) -> Concept:
     """Links may be typed in any case; the graph holds each target's own spelling."""
     links: dict[str, dict[str, None]] = {relation: {} for relation in RELATIONS}
     for relation, name in concept.links():
         target = concepts.get(name.casefold())
-        if target is None:
+        if target is None and not whole:
+            links[relation][name] = None
+        elif target is None:
             names = (each.name for each in concepts.values() if each is not concept)
             hint = suggestion(name, names) if len(problems) < MAX_PROBLEMS else ""
             problems.append((number, f"{relation} names {name!r}, which has no row.{hint}"))

@@ -46,3 +46,14 @@ FILLER_WORDS = (
     "really she should so that that's their them then there these they this those to use used very want was we "
     "we'll were what when where which while who why will with would you you'll your "
 )
+
+# The captions of the buttons that end a dialog.
+BUTTON_CAPTIONS = frozenset({"ok", "cancel", "apply", "close", "help", "yes", "done", "run", "save", "reset"})
+# What the items of a context menu tend to begin with.
+COMMAND_VERBS = frozenset({
+    "add", "apply", "change", "clear", "close", "commit", "convert", "copy", "create", "cut", "delete", "disable",
+    "download", "duplicate", "edit", "enable", "export", "filter", "find", "go", "group", "hide", "import", "insert",
+    "lock", "merge", "move", "new", "open", "paste", "print", "redo", "refresh", "remove", "rename", "replace", "reset",
+    "restart", "run", "save", "search", "select", "send", "set", "share", "show", "sort", "split", "stop", "toggle",
+    "undo", "view", "zoom",
+})  # fmt: skip

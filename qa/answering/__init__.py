@@ -9,11 +9,14 @@ from typing import Any
 from cachetools import LRUCache
 
 from kg.catalog import load_catalog
-from kg.graph import Graph
+from kg.concepts import Catalog
+from kg.graph import Graph, Record
 from kg.text.terms import words
 from qa.answering.answer import Answer
 from qa.answering.explaining import explain, nearest_sentences, sentence_json
+from qa.answering.hiding import without_hidden
 from qa.answering.request import Position, Request, Time
+from qa.answering.subjects import same_subject
 from qa.answering.suggesting import worth_asking
 from qa.index.cache import cached_index, prepare_index
 from qa.index.concepts import ConceptIndex
@@ -21,13 +24,15 @@ from qa.models.selection import load_ranker, model_path
 from qa.query import Query, Ranker, Ranking
 from tutorials.store import load_video, unknown_video
 from tutorials.video import Video
+from vision.boxes import Box
 
 CACHED_SENTENCES = 20_000  # 2 kB each
+OVERRULED = 20  # taken off the log-probabilities of the answers that a correction overrules
 
 
 @dataclass(frozen=True)
 class _App:
-    concept_index: ConceptIndex
+    index: ConceptIndex
     ranker: Ranker
     model_stamp: tuple[Path, int]
 
@@ -37,9 +42,12 @@ class LoadedVideo:
     """A video with its app's concepts, model and corrections, as they stood at one time."""
 
     video: Video
-    concept_index: ConceptIndex
-    ranker: Ranker
-    corrections: list[list[Any]]
+    app: _App | None  # None while the app has no concepts
+    corrections: list[Record]
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.app.index.catalog.visible if self.app else Catalog(self.video.app, [])
 
 
 class Answerer:
@@ -56,16 +64,14 @@ class Answerer:
     def moment(self, video: str, t: Time = None, sentence: int | None = None) -> dict[str, Any]:
         """What is said and on screen at a time or sentence, and a few questions worth asking."""
         loaded = self.load(video)
-        query, catalog = (
-            Query("", loaded.video, *Position.checked(t, sentence).in_video(loaded.video)),
-            loaded.concept_index.catalog,
-        )
+        query = Query("", loaded.video, *Position.checked(t, sentence).in_video(loaded.video))
+        cues = [cue for cue in loaded.video.cues_at(query.t) if cue.name is None or cue.name in loaded.catalog]
         return {
             "video": loaded.video.summary(),
             "t": query.t,
             "sentence": None if query.sentence is None else sentence_json(loaded.video, query.sentence),
-            "cues": [cue.to_json(catalog) for cue in loaded.video.cues_at(query.t)],
-            "questions": worth_asking(query, loaded.concept_index),
+            "cues": [cue.to_json(loaded.catalog) for cue in cues],
+            "questions": worth_asking(query, loaded.app.index) if loaded.app else [],
         }
 
     def ask(
@@ -93,19 +99,21 @@ class Answerer:
         return self.answer(video if isinstance(video, LoadedVideo) else self.load(video), request).to_json()
 
     def answer(self, loaded: LoadedVideo, request: Request) -> Answer:
-        query, catalog, concepts = (
-            request.query(loaded.video),
-            loaded.concept_index.catalog,
-            loaded.concept_index.concepts,
-        )
-        ranking = _corrected(loaded.ranker(query), query, loaded.corrections, catalog.positions)
-        candidates = [(concepts[at], math.exp(ranking.scores[at])) for at in ranking.best(request.top)]
-        unknown = Answer(query, catalog, request.platform, None, ranking.no_answer, candidates)
+        query, catalog, app = request.query(loaded.video), loaded.catalog, loaded.app
+        unknown = Answer(query, catalog, request.platform, None, 1.0, [])
+        if app is None or not len(catalog):
+            return replace(unknown, nearest_sentences=nearest_sentences(query))
+        ranking = app.ranker(query)
+        if correction := _correction_for(query, loaded.corrections, app):
+            ranking = _settled(ranking, correction["answer"], app.index.catalog)
+        best = ranking.best(min(request.top, len(catalog)))
+        candidates = [(catalog[app.index.concepts[at].name], math.exp(ranking.scores[at])) for at in best]
+        unknown = replace(unknown, confidence=ranking.no_answer, candidates=candidates, corrected=bool(correction))
         if ranking.refuses:
             return replace(unknown, nearest_sentences=nearest_sentences(query))
-        best, confidence = candidates[0]
+        concept, confidence = candidates[0]
         return replace(
-            unknown, concept=best, confidence=confidence, explanation=explain(query, best.name, loaded.concept_index)
+            unknown, concept=concept, confidence=confidence, explanation=explain(query, concept.name, app.index)
         )
 
     def load(self, video_id: str) -> LoadedVideo:
@@ -115,7 +123,7 @@ class Answerer:
             raise unknown_video(self._graph, video_id)
         video = self._video(video_id, rows[0]["revision"])
         app = self._app(video.app, rows[0]["app_revision"])
-        return LoadedVideo(video, app.concept_index, app.ranker, rows[0]["corrections"])
+        return LoadedVideo(video, app, rows[0]["corrections"])
 
     def _video(self, video_id: str, revision: str) -> Video:
         with self._caching:
@@ -126,20 +134,20 @@ class Answerer:
             self._videos[video_id] = video
         return video
 
-    def _app(self, name: str, revision: str) -> _App:
+    def _app(self, name: str, revision: str) -> _App | None:
         home = self._graph.settings.home
         # A lock for each app, so that preparing one pack holds up no question about another.
         with self._preparing.setdefault(name, Lock()):
             app, path = self._apps.get(name), model_path(home, name, self._model)
             stamp = (path, path.stat().st_mtime_ns)
-            if app and app.concept_index.catalog.revision == revision:
-                concept_index = app.concept_index
-            else:
-                concept_index = cached_index(name, revision, home) or prepare_index(
-                    load_catalog(self._graph, name), home
-                )
-            if app is None or app.concept_index is not concept_index or app.model_stamp != stamp:
-                app = self._apps[name] = _App(concept_index, load_ranker(path, concept_index), stamp)
+            index = app.index if app and app.index.catalog.revision == revision else cached_index(name, revision, home)
+            if index is None:
+                catalog = load_catalog(self._graph, name, hidden=True)
+                if not len(catalog):
+                    return None
+                index = prepare_index(catalog, home)
+            if app is None or app.index is not index or app.model_stamp != stamp:
+                app = self._apps[name] = _App(index, without_hidden(load_ranker(path, index), index.catalog), stamp)
         return app
 
 
@@ -147,12 +155,27 @@ def _weight(video: Video) -> int:
     return min(CACHED_SENTENCES, 10 + len(video.sentences) + len(video.cues))
 
 
-def _corrected(ranking: Ranking, query: Query, corrections: list[list[Any]], positions: dict[str, int]) -> Ranking:
-    """A correction holds for the same words at the same moment."""
-    for t, text, answer in corrections:
-        if query.video.same_moment(t, query.t) and query.box is None and words(text) == words(query.text):
-            scores = ranking.scores - 20
-            if answer in positions:
-                scores[positions[answer]] = 0
-            return Ranking(scores, float(answer not in positions))
-    return ranking
+def _correction_for(query: Query, corrections: list[Record], app: _App) -> Record | None:
+    """The newest one that has the same words, at the same moment, about the same subject."""
+    catalog = app.index.catalog
+    for each in corrections:
+        if words(each["text"]) != words(query.text) or not query.video.same_moment(each["t"], query.t):
+            continue
+        if each["answer"] and each["answer"] not in catalog.visible:
+            continue
+        stored = replace(query, t=each["t"], previous=each["previous"], box=each["box"] and Box(*each["box"]))
+        if each["follows"] and not stored.previous:
+            earlier = replace(stored, text=each["follows"], box=None)
+            settled = _correction_for(earlier, [other for other in corrections if other is not each], app)
+            previous = settled["answer"] if settled else app.index.concepts[app.ranker(earlier).best(1)[0]].name
+            stored = replace(stored, previous=previous)
+        if same_subject(stored, each["answer"], query, catalog):
+            return each
+    return None
+
+
+def _settled(ranking: Ranking, answer: str | None, catalog: Catalog) -> Ranking:
+    scores = ranking.scores - OVERRULED
+    if answer:
+        scores[catalog.positions[answer]] = 0
+    return Ranking(scores, float(answer is None))

@@ -26,6 +26,7 @@ RECENT_SECONDS = 10
 @dataclass(frozen=True)
 class Explanation:
     sentence: int | None
+    said: bool  # whether that sentence names the answer, or what led to it
     cue: Cue | None
     answer_box: Box | None  # the answer's own place in the cue
     path: list[Link]
@@ -42,12 +43,12 @@ class Explanation:
 
 
 def explain(query: Query, answer: str, concept_index: ConceptIndex) -> Explanation:
-    catalog, video = concept_index.catalog, query.video
+    catalog, visible, video = concept_index.catalog, concept_index.catalog.visible, query.video
     first = max((query.sentence or 0) - NEAR, 0)
     nearby = range(first, min((query.sentence or 0) + NEAR, len(video.sentences)))
     said = [sentence_match(video, index, concept_index).named for index in nearby]
     named = np.max([strength(concept_index.lexicon.match(terms(query.text))), *said], axis=0)
-    recent = video.cues_between(query.t - RECENT_SECONDS, query.t + 1)
+    recent = [cue for cue in video.cues_between(query.t - RECENT_SECONDS, query.t + 1) if cue.name in visible]
     recent.sort(key=lambda cue: max(cue.begin - query.t, query.t - cue.end, 0))
     # A follow-up rests on the last answer, if that is linked at all; what has left the screen counts for less.
     known = {cue.name: 1.0 if query.t < cue.end else 0.7 for cue in reversed(recent)}
@@ -56,7 +57,7 @@ def explain(query: Query, answer: str, concept_index: ConceptIndex) -> Explanati
     def support(name: str) -> float:
         return max(known.get(name, 0), named.item(catalog.positions[name]))
 
-    anchor, path = max(_routes(answer, concept_index), key=lambda route: support(route[0]) - 0.15 * len(route[1]))
+    anchor, path = max(_routes(answer, visible), key=lambda route: support(route[0]) - 0.15 * len(route[1]))
     if support(anchor) < NAMED:
         anchor, path = answer, []
     naming = np.array([[row[catalog.positions[name]] for name in (answer, anchor)] for row in said]).reshape(-1, 2)
@@ -66,7 +67,10 @@ def explain(query: Query, answer: str, concept_index: ConceptIndex) -> Explanati
     holding = (cue for cue in recent if answer == cue.name or (answer in cue.options and cue.type != "menu"))
     on_screen = next(holding, None) or next((cue for cue in recent if cue.name == anchor), None)
     box = on_screen.options.get(answer, on_screen.box) if on_screen else None
-    return Explanation(first + int(fits.argmax()) if said else None, on_screen, box, path)
+    if not said:
+        return Explanation(None, False, on_screen, box, path)
+    best = int(fits.argmax())
+    return Explanation(first + best, bool(naming[best].max() >= NAMED / 2), on_screen, box, path)
 
 
 def nearest_sentences(query: Query, count: int = 3) -> tuple[int, ...]:
@@ -87,15 +91,13 @@ def _relevance(query: Query, sentences: range, farthest: int = NEAR) -> np.ndarr
     return np.asarray(cosines - 0.1 * np.minimum(distance, farthest))
 
 
-def _routes(answer: str, concept_index: ConceptIndex) -> Iterator[tuple[str, list[Link]]]:
+def _routes(answer: str, catalog: Catalog) -> Iterator[tuple[str, list[Link]]]:
     """The concepts up to two hops from the answer, each with its path. Siblings explain nothing, so are left out."""
 
     def steps(name: str) -> Iterator[tuple[str, Link]]:
-        yield from ((target, (name, relation, target)) for relation, target in concept_index.catalog[name].links())
+        yield from ((target, (name, relation, target)) for relation, target in catalog[name].links())
         for relation in RELATIONS:
-            yield from (
-                (each.name, (each.name, relation, name)) for each in concept_index.catalog.sources(name, relation)
-            )
+            yield from ((each.name, (each.name, relation, name)) for each in catalog.sources(name, relation))
 
     yield answer, []
     for near, first in steps(answer):

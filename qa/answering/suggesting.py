@@ -11,7 +11,7 @@ MAX_SUGGESTIONS = 4
 
 def worth_asking(query: Query, concept_index: ConceptIndex) -> list[str]:
     """Only questions that the graph can answer, about what is on screen or has just been named."""
-    catalog, questions = concept_index.catalog, []
+    catalog, questions = concept_index.catalog.visible, []
     shown = {cue.type: catalog[cue.name] for cue in query.video.cues_at(query.t) if cue.name and cue.name in catalog}
     if dialog := shown.get("dialog"):
         questions.append("What is this dialog?")
@@ -27,7 +27,8 @@ def worth_asking(query: Query, concept_index: ConceptIndex) -> list[str]:
         named = concept_index.lexicon.match(terms(query.video.sentences[query.sentence].text))[Channel.FULL].nonzero()[
             0
         ]
-        questions += [question for at in named for question in _about(concept_index.concepts[at])]
+        names = (concept_index.concepts[at].name for at in named)
+        questions += [question for name in names if name in catalog for question in _about(catalog[name])]
     return list(dict.fromkeys(questions or ["Which tool is being used?", "How was that done?"]))[:MAX_SUGGESTIONS]
 
 

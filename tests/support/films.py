@@ -13,6 +13,7 @@ from tutorials.sightings import pack_sightings
 from tutorials.video import Sentence
 from vision.boxes import Box
 from vision.cues import Sighting, Word
+from vision.weights import vision_stamp
 
 CODECS = {".webm": ("libvpx-vp9", "yuv420p"), ".gif": ("gif", "rgb8")}
 LINES = [(1, 3, "Pick the Crop tool."), (4, 7, "Then lower the opacity in the Layers panel.")]
@@ -68,7 +69,7 @@ def add_watched(graph, folder, app, videos):
     """Add {id: (lines, sightings)} as a pack's demos are added: with their screens already read."""
     for shade, (name, (lines, sightings)) in enumerate(videos.items()):
         path = film(folder / "videos" / f"{name}.mp4", lines, shade=40 * shade, size=(480, 240), times=range(0, 60, 4))
-        seen_file(path).write_bytes(pack_sightings(sightings, file_sum(path)))
+        seen_file(path).write_bytes(pack_sightings(sightings, file_sum(path), vision_stamp()))
     return load_demos(graph, folder, app)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from kg.catalog import load_catalog
 from kg.concepts import Catalog
@@ -19,6 +20,7 @@ from tutorials.video import Question, Video
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 ROWS_PER_TRANSACTION = 40_000
+CORRECTIONS = "corrections"
 SENTENCE_ROWS = 4  # with its embedding, a sentence takes the memory of this many questions
 VIDEOS_PER_QUERY = 10
 QuestionSets = dict[tuple[str, str], list[Question]]
@@ -47,8 +49,9 @@ def import_files(graph: Graph, paths: Sequence[Path], app: str) -> Imported:
 
 
 def _import_once(graph: Graph, paths: Sequence[Path], app: str) -> Imported:
-    catalog = load_catalog(graph, app)
+    catalog = load_catalog(graph, app, hidden=True)
     videos, sets = _read_files(graph, paths, catalog)
+    files = {str(path.resolve()) for path in paths}
     asked: dict[str, QuestionSets] = defaultdict(dict)
     for key, questions in sets.items():
         asked[key[0]][key] = questions
@@ -67,7 +70,8 @@ def _import_once(graph: Graph, paths: Sequence[Path], app: str) -> Imported:
         for start in range(0, len(encoded), VIDEOS_PER_QUERY):
             store.write_videos(transaction, encoded[start : start + VIDEOS_PER_QUERY], linker())
         before = _by_video_and_split(load_questions(transaction, group))
-        different = {key: new for each in group for key, new in asked[each].items() if new != before.get(key)}
+        wanted = {key: _beside(before.get(key, []), new, files) for each in group for key, new in asked[each].items()}
+        different = {key: new for key, new in wanted.items() if new != before.get(key)}
         if different:
             write_questions(transaction, catalog.app, different)
         return {video.id for video in encoded} | {video for video, _ in different}
@@ -115,8 +119,21 @@ def _read_files(graph: Graph, paths: Sequence[Path], catalog: Catalog) -> tuple[
                 if videos.setdefault(video.id, video) != video:
                     raise BadInputError(f"{path}: two different videos have the id {video.id!r}. Give one another id.")
                 labelled += asked
-        questions += with_exact_answers(labelled, catalog, path)
+        place: dict[str, Any] = {"split": _split_of(path), "file": str(path.resolve())}
+        questions += [replace(each, **place) for each in with_exact_answers(labelled, catalog, path)]
     return videos, _by_video_and_split(questions)
+
+
+def _split_of(path: Path) -> str:
+    """The split of the player's corrections is closed to files."""
+    return path.stem.lower() + "-imported" * (path.stem.lower() == CORRECTIONS)
+
+
+def _beside(stored: list[Question], new: list[Question], files: set[str]) -> list[Question]:
+    """A file replaces its own questions, and those that it asks again. Another file of the same stem keeps the rest."""
+    restated = {(each.t, each.text, each.follows) for each in new}
+    kept = [each for each in stored if each.file not in files and (each.t, each.text, each.follows) not in restated]
+    return sorted([*kept, *new], key=lambda each: each.file)
 
 
 def _merged(video: Video, stored: Video | None) -> Video:

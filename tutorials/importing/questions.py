@@ -10,6 +10,7 @@ from kg.graph import Graph, Transaction
 from kg.pack.sheets import read_sheet
 from tutorials.times import parse_time
 from tutorials.video import Question, Video
+from vision.boxes import Box
 
 COLUMNS = ("video", "t", "sentence", "question", "answer", "follows")
 NO_ANSWER = "(none)"
@@ -59,7 +60,8 @@ def with_exact_answers(questions: Sequence[Question], catalog: Catalog, source: 
 
 
 def load_questions(graph: Graph | Transaction, video_ids: Sequence[str]) -> list[Question]:
-    return [Question(**row) for row in graph.read("questions", ids=list(video_ids))]
+    rows = graph.read("questions", ids=list(video_ids))
+    return [replace(Question(**row), box=row["box"] and Box(*row["box"])) for row in rows]
 
 
 def write_questions(transaction: Transaction, app: str, sets: dict[tuple[str, str], list[Question]]) -> None:

@@ -16,6 +16,8 @@ from tutorials.ingest.origins import load_origins
 from tutorials.ingest.plan import Options, Planner
 from tutorials.ingest.workers import run_jobs
 from tutorials.store import relink
+from vision.cues import Sighting
+from vision.weights import app_weights, use_weights
 
 
 def add_videos(
@@ -30,8 +32,15 @@ def add_videos(
     new_app: bool = False,
     workers: int = 1,
     scheduler: str | None = None,
+    weights: Path | str | None = None,
+    seen: Sequence[Sighting] | None = None,
 ) -> list[Outcome]:
-    """One outcome for each file, in order. A file that fails does not stop the others. The app needs no pack yet."""
+    """One outcome for each file, in order. A file that fails does not stop the others. The app needs no pack.
+
+    Args:
+        weights: a folder from `vision train`, whose networks read this app's videos from now on, or "bundled".
+        seen: for one video, its screen, if the bundled networks have just read it.
+    """
     app, apps = app_id(app), list_apps(graph)
     if app not in apps and not new_app:
         _refuse_misspelling(app, apps)
@@ -41,8 +50,11 @@ def add_videos(
     if subtitles and not subtitles.is_file():
         raise BadInputError(f"Cannot read the subtitles {subtitles}: there is no such file.")
     outcomes = {str(path): failure(path, problem) for path, problem in problems}
-    planner, finder = Planner(load_origins(graph), app, options or Options()), SubtitleFinder()
-    planner.reserve(files)
+    home = graph.settings.home
+    if weights:
+        use_weights(home, app, None if weights == "bundled" else Path(weights))
+    planner, finder = Planner(load_origins(graph), app, options or Options(), app_weights(home, app)), SubtitleFinder()
+    planner.identify(files)
     jobs = []
     for path in track(files, "Looking for changes"):
         try:
@@ -53,14 +65,11 @@ def add_videos(
             outcomes[str(path)] = failure(path, error)
             continue
         outcomes[str(path)] = Outcome(str(path), "unchanged", job.origin.id)
-        if (job := replace(job, title=title)).needed:
+        if (job := replace(job, title=title, seen=seen if job.watch and not app_weights(home, app) else None)).needed:
             jobs.append(job)
     outcomes |= {outcome.path: outcome for outcome in run_jobs(graph, jobs, workers, scheduler)}
-    if app not in apps and app in list_apps(graph):
-        bundled = app in (folder.name for folder in bundled_packs())
-        remedy = f"'kg load {app}' loads the bundled one" if bundled else "'kg suggest' drafts one from its videos"
-        log.warning("%r is a new app, with no pack yet: %s.", app, remedy)
-    # A 'kg load' that was interrupted may have left some videos matched to the pack before.
+    if app not in apps and app in (folder.name for folder in bundled_packs()):
+        log.warning("%r is a new app. 'kg load %s' loads the pack that is bundled for it.", app, app)
     relink(graph, app)
     return list(outcomes.values())
 

@@ -11,9 +11,11 @@ from kg.errors import CuegraphError, UnavailableError
 from kg.graph import Graph, Transaction
 from kg.runtime.progress import log
 from tutorials import store
+from tutorials.ingest.fingerprints import fingerprint
 from tutorials.ingest.origins import Origin, Transcript, file_sum, load_origins, write_origin
 from tutorials.ingest.plan import Job
-from tutorials.linking.matching import locked_matcher, prepare_matcher
+from tutorials.learning.findings import write_findings
+from tutorials.linking.matching import locked_namers, prepare_namers
 from tutorials.sightings import load_sightings, unpack_sightings, write_sightings
 from tutorials.times import format_time
 from tutorials.transcripts import speech
@@ -22,8 +24,8 @@ from tutorials.transcripts.sentences import regroup
 from tutorials.transcripts.subtitles import read_subtitles
 from tutorials.video import Video
 from vision.cues import Sighting
+from vision.weights import vision_stamp
 
-WATCHED = "watched"
 Progress = Callable[[float], None]  # given the share of one file's work that is done
 
 
@@ -56,7 +58,7 @@ def failure(path: Path, error: BaseException | str) -> Outcome:
 
 def ingest(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outcome:
     """All reading comes first, then one transaction: a video is in the graph whole or not at all."""
-    if not (job.transcribe or job.watch or job.title) and job.origin.checksum and not job.seen:
+    if not (job.transcribe or job.watch or job.title) and job.origin.checksum and job.seen is None:
         return _relink(graph, job)
     from vision.frames import probe
 
@@ -64,8 +66,7 @@ def ingest(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outco
     origin = replace(job.origin, checksum=job.origin.checksum or file_sum(job.path))
     stored = store.find_videos(graph, [origin.id], vectors=True).get(origin.id)
     attached = stored is not None and origin.transcript == Transcript.IMPORTED and not job.transcribe
-    same_file = job.before is not None and job.before.checksum == origin.checksum
-    kept_title = stored.title if stored and (same_file or attached or not stored.width) else None
+    kept_title = stored.title if stored and (job.same_recording or attached or not stored.width) else None
     video = replace(
         stored or Video(origin.id, origin.app, "", 0),
         title=job.title or kept_title or info.title or job.path.stem,
@@ -79,7 +80,10 @@ def ingest(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outco
     listened = 0.5 if job.transcribe and not job.subtitles else 0.0
     if job.transcribe:
         captions, origin = _listen(graph, job, origin, info.duration, notes, lambda share: progress(share * listened))
-        video = replace(video, sentences=tuple(regroup(captions)))
+        if captions or not (job.before and job.same_recording and video.sentences) or job.subtitles:
+            video = replace(video, sentences=tuple(regroup(captions)))
+        else:  # what was heard before is better than nothing
+            origin = replace(origin, transcript=job.before.transcript, transcript_sum=job.before.transcript_sum)
     elif stored is None:
         raise CuegraphError(f"The video {origin.id!r} was removed meanwhile. Run the command again.")
     if video.sentences and (last := video.sentences[-1].begin) > info.duration + 1:
@@ -91,17 +95,23 @@ def ingest(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outco
     with ThreadPoolExecutor(1) as meanwhile:
         encoding = meanwhile.submit(store.with_vectors, [video]) if job.transcribe else None
         if job.watch:
-            meanwhile.submit(prepare_matcher, graph, origin.app)  # if it fails, the write tries again and reports
+            meanwhile.submit(prepare_namers, graph, origin.app)  # if it fails, the write tries again and reports
+        wanted = not origin.fingerprint and not origin.demo
+        fingerprinting = meanwhile.submit(fingerprint, job.path, video.duration) if wanted else None
         sightings, origin = _look(graph, job, origin, lambda share: progress(listened + (1 - listened) * share))
+    origin = replace(origin, fingerprint=fingerprinting.result()) if fingerprinting else origin
+    notes += _notes(job, origin)
     video = encoding.result()[0] if encoding else video
 
     def write(transaction: Transaction) -> int:
-        matcher = locked_matcher(transaction, graph, origin.app)
+        namers = locked_namers(transaction, graph, origin.app)
+        matcher, finder = namers.matcher(transaction), namers.finder(transaction)
         _check_unclaimed(transaction, job, origin)
         named = replace(video, cues=matcher.name(sightings))
         store.write_videos(transaction, [named], matcher.linker, origin.transcript)
-        write_sightings(transaction, origin.id, sightings, origin.checksum)
-        write_origin(transaction, origin)
+        write_sightings(transaction, origin.id, sightings, origin.checksum, origin.screen)
+        write_findings(transaction, origin.id, finder.findings(video, sightings), store.MATCHING_VERSION)
+        _write_origins(transaction, job, origin)
         return len(named.cues)
 
     cues = graph.transaction(write)
@@ -113,11 +123,29 @@ def _relink(graph: Graph, job: Job) -> Outcome:
     def write(transaction: Transaction) -> None:
         transaction.write("app_lock", app=job.origin.app)
         _check_unclaimed(transaction, job, job.origin)
-        write_origin(transaction, job.origin)
+        _write_origins(transaction, job, job.origin)
 
     graph.transaction(write)
     moved = job.before is not None and job.before.path != job.origin.path
     return Outcome(job.origin.path, "relinked" if moved else "unchanged", job.origin.id)
+
+
+def _write_origins(transaction: Transaction, job: Job, origin: Origin) -> None:
+    write_origin(transaction, origin)
+    if (old := job.overwritten) and load_origins(transaction, old.id).get(old.id) == old:
+        write_origin(transaction, old.overwritten())
+
+
+def _notes(job: Job, origin: Origin) -> list[str]:
+    notes = []
+    if job.watch and job.before and job.before.screen not in ("", origin.screen) and job.same_recording:
+        notes.append("Its screen was read again, because vision has changed since it was added.")
+    if job.overwritten:
+        notes.append(
+            f"It is not the recording that had this path before. That one is still {job.overwritten.id!r}, with its "
+            "corrections and transcript. 'video add' on its file links it again."
+        )
+    return notes
 
 
 def _check_unclaimed(transaction: Transaction, job: Job, origin: Origin) -> None:
@@ -161,19 +189,21 @@ def _listen(
 
 
 def _look(graph: Graph, job: Job, origin: Origin, progress: Progress) -> tuple[list[Sighting], Origin]:
-    if job.seen:
-        sightings, checksum = unpack_sightings(job.seen.read_bytes())
-        if checksum != origin.checksum:
+    if isinstance(job.seen, Path):
+        seen = unpack_sightings(job.seen.read_bytes())
+        if seen.checksum != origin.checksum:
             log.warning("%s is of another version of %s, which so has no cues.", job.seen, job.path.name)
             return [], origin
-        return sightings, origin
+        return seen.sightings, origin
     if not job.watch:
         return load_sightings(graph, [origin.id]).get(origin.id, []) if origin.screen else [], origin
-    watched = replace(origin, screen=WATCHED, demo=False)
+    watched = replace(origin, screen=vision_stamp(job.weights), demo=False)
+    if job.seen is not None:
+        return list(job.seen), watched
     others = () if job.options.force else load_origins(graph).values()
-    copies = [each.id for each in others if each.checksum == origin.checksum and each.screen]
-    if copies and (seen := load_sightings(graph, copies[:1])):
-        return seen[copies[0]], watched
+    copies = [each.id for each in others if each.checksum == origin.checksum and each.screen == watched.screen]
+    if copies and (copied := load_sightings(graph, copies[:1])):
+        return copied[copies[0]], watched
     from vision.video import watch
 
-    return watch(job.path, progress=progress), watched
+    return watch(job.path, progress, job.weights), watched

@@ -1,7 +1,7 @@
 """Where each stored video came from, so that work is done again only when its inputs change."""
 
 import hashlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -28,8 +28,20 @@ class Origin:
     modified: int = 0
     transcript: str = Transcript.PENDING
     transcript_sum: str = ""  # the subtitles' checksum, or the speech model's name
-    screen: str = ""  # empty until the screen has been read
+    screen: str = ""  # the stamp of the vision that read the screen; empty until one has
     demo: bool = False
+    fingerprint: str = ""
+    # These two are read from the video, and not written.
+    duration: float = field(default=0.0, compare=False)
+    labelled: bool = field(default=False, compare=False)  # it has corrections or labelled questions
+
+    @property
+    def holds_work(self) -> bool:
+        return self.labelled or self.transcript in (Transcript.IMPORTED, Transcript.CHOSEN)
+
+    def overwritten(self) -> "Origin":
+        """Its file counts as missing, since another recording now has that path."""
+        return replace(self, path=f"{self.path} (overwritten)")
 
     @property
     def missing(self) -> bool:
@@ -48,4 +60,5 @@ def load_origins(graph: Graph | Transaction, video_id: str | None = None) -> dic
 
 def write_origin(transaction: Transaction, origin: Origin) -> None:
     properties = asdict(origin) | {"transcript": str(origin.transcript)}
+    del properties["duration"], properties["labelled"]
     transaction.write("video_origin_write", id=origin.id, path=properties.pop("path"), properties=properties)

@@ -1,9 +1,9 @@
-"""Drafting concepts from English speech: "the Crop tool", "File > Export", "control shift F"."""
+"""Learning concepts from English speech: "the Crop tool", "File > Export", "control shift F"."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from kg.text.english import MODIFIER_PATTERN
+from kg.text.english import MODIFIER_NAMES, MODIFIER_PATTERN
 from kg.text.terms import SYMBOLS
 from tutorials.learning.draft import WINDOWS, Draft, Entry, Occurrence
 from tutorials.linking.mentions import MEMORY
@@ -42,7 +42,7 @@ _CHORD = re.compile(
 _LONE_KEY = re.compile(r"\b(?i:press|hit|tap|pressing|shortcut is|key is)\s+(?:the\s+)?([A-Z]|F\d\d?)(?![\w'+-])")
 
 
-def draft_heard(draft: Draft, video: str, sentences: Sequence[Sentence]) -> None:
+def learn_heard(draft: Draft, video: str, sentences: Sequence[Sentence]) -> None:
     window, named_at = None, 0
     for index, sentence in enumerate(sentences):
         window = window if index - named_at < MEMORY else None
@@ -64,8 +64,8 @@ def draft_heard(draft: Draft, video: str, sentences: Sequence[Sentence]) -> None
                     option.part = option.part or PARTS[word]
         keys = list(dict.fromkeys(_keys(draft, sentence.text, occurrence)))
         # With more of either in one sentence, which goes with which would be a guess.
-        if len(keys) == len(set(named)) == 1 and not named[0].shortcut and not named[0].known:
-            named[0].shortcut[keys[0]] += 1
+        if len(keys) == len(set(named)) == 1 and not named[0].links["shortcut"] and not named[0].known:
+            named[0].links["shortcut"][keys[0]] += 1
 
 
 def _name(phrase: str) -> str:
@@ -113,7 +113,7 @@ def _keys(draft: Draft, text: str, occurrence: Occurrence) -> Iterator[Entry]:
             ends = not re.match(r"\s+(?!to\b|for\b|and\b|again\b)\w", text[match.end() :])
             if not ends:
                 continue
-        modifiers = re.findall(MODIFIER_PATTERN, match[1], re.IGNORECASE)
+        modifiers = [MODIFIER_NAMES[each.lower()] for each in re.findall(MODIFIER_PATTERN, match[1], re.IGNORECASE)]
         yield draft.note_keys(modifiers, SPOKEN_KEYS.get(match[2].lower(), match[2]), occurrence)
     for match in _LONE_KEY.finditer(text):
         yield draft.note_keys([], match[1], occurrence)

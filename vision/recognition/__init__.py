@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kg.concepts import Catalog
-from vision.cues import SURE, Cue, Sighting
+from vision.cues import MENU_BAR, SURE, Cue, Sighting
 from vision.recognition.examples import Examples
 from vision.recognition.intervals import overlay, smooth
 from vision.recognition.menus import MenuNamer
@@ -31,7 +31,7 @@ class Recogniser:
                 buttons.append(self._tools.from_button(sighting))
             elif sighting.kind == "menu":
                 cues += self._menus.name(sighting)
-            else:
+            elif sighting.kind != MENU_BAR:
                 heading = self._tools.from_heading(sighting, in_settings=False)
                 cue = self._windows.name(sighting, holds_settings=heading is not None)
                 if cue.name in self._windows.settings_panels:

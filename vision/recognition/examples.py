@@ -19,8 +19,8 @@ from vision.boxes import Box, Pixels
 from vision.cues import Sighting
 from vision.detection import Detection
 from vision.frames import decode_image
-from vision.networks import network_file
 from vision.screen import Eye
+from vision.weights import network_file
 
 RECIPE = b"1"  # change it with the way that thumbnails are cut, so that remembered vectors are not used
 

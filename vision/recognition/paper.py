@@ -69,7 +69,7 @@ class PaperRecogniser:
                 words=each.words,
             )
             for each in sightings
-            if each.kind == "tool" or (each.kind != "menu" and each.confidence >= SURE)
+            if each.kind == "tool" or (each.kind in ("dialog", "panel") and each.confidence >= SURE)
         )
 
     def _name(self, sighting: Sighting) -> str | None:

@@ -184,6 +184,7 @@ def _titles(catalog: Catalog, concept: Concept) -> Iterator[tuple[str, str, floa
     yield concept.caption, concept.name, 1.0
     yield kind.sub("", concept.caption), concept.name, 1.0
     yield BRACKETS.sub("", kind.sub("", concept.caption)), concept.name, UNBRACKETED_TITLE_SCORE
+    yield from ((kind.sub("", former), concept.name, 1.0) for former in concept.seen_as)
     for alias in concept.aliases:
         yield alias, concept.name, ALIAS_SCORE
         yield kind.sub("", alias), concept.name, BARE_ALIAS_SCORE
@@ -196,6 +197,7 @@ def _captions(option: Concept) -> Iterator[tuple[str, str, float]]:
     caption = WIDGET.sub("", option.caption) if option.type == "option" else option.caption
     yield option.caption, option.name, 1.0
     yield caption, option.name, 1.0
+    yield from ((WIDGET.sub("", former), option.name, 1.0) for former in option.seen_as)
     yield BRACKETS.sub("", caption), option.name, UNBRACKETED_CAPTION_SCORE
 
 

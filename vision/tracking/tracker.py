@@ -25,6 +25,7 @@ LEAST_PIXELS_PER_POINT = 0.6
 # When to run the detector
 SETTLE_SECONDS = 1.0  # the longest wait for a changing screen to settle
 RESTLESS_CHECK_SECONDS = 5.0  # between runs for parts that never settle
+MENU_BAR_RETRY_SECONDS = 15.0  # a recording may open on a title card
 STILL_GAP_SECONDS = 0.35  # a longer gap between frames means that the screen stood still
 LEAST_WINDOW_CELLS = 12  # fewer changed cells are no new window
 POINTER_POINTS = 50  # nor is a change this high or less
@@ -81,6 +82,8 @@ class Tracker:
         self._detected: Pixels | None = None  # the screen when the detector last ran
         self._detected_at = -1.0
         self._waiting_since: float | None = None
+        self._menu_bar: Sighting | None = None
+        self._menu_bar_due = 0.0
         self._previous: Frame | None = None
         self._unchecked = False
 
@@ -100,6 +103,7 @@ class Tracker:
         if self._previous:
             self._step(self._previous, still=True)
         last = [replace(track.sighting, end=duration, chosen_at=None) for track in self._open]
+        last += [replace(self._menu_bar, end=duration)] if self._menu_bar else []
         sightings = with_choices([*self._done, *last, *self._tools.finish(duration)])
         lasting = (sighting.scaled(self._factor) for sighting in sightings if sighting.end > sighting.begin)
         return sorted(lasting, key=lambda sighting: (sighting.begin, sighting.kind, sighting.box))
@@ -156,6 +160,8 @@ class Tracker:
         """Run the detector on the whole frame, and read only what is new."""
         image = frame.pixels(self._size)
         things = self._eye.find(image)
+        if self._menu_bar is None and frame.time >= self._menu_bar_due:
+            self._menu_bar, self._menu_bar_due = self._eye.menu_bar(image), 2 * frame.time + MENU_BAR_RETRY_SECONDS
         staying, unclaimed = [], list(things)
         for track in self._open:
             same = next((thing for thing in unclaimed if _same_place(thing, track.thing)), None)

@@ -11,7 +11,7 @@ const UNSURE_BELOW = 0.5;
 const share = (score) => (score < 0.005 ? "<1%" : `${score === 1 ? 100 : Math.min(99, Math.round(score * 100))}%`);
 const meter = (score) => h("span.meter", { "aria-hidden": "true" }, h("span", { style: { width: percent(score) } }));
 
-/** `actions` has jump(t), highlight(cue), grown() and, if the answer can be corrected, correct(). */
+/** `actions` has jump(t), highlight(cue), grown() and correct(), and `pointed` if the question was a click. */
 export function answerCard(video, result, actions) {
   const { answer, evidence } = result;
   const unsure = result.confidence < UNSURE_BELOW;
@@ -22,13 +22,15 @@ export function answerCard(video, result, actions) {
   const runnersUp = others.length > 0 && h("details.runners", { open: Boolean(answer) && unsure },
     h("summary", answer ? "Runners-up" : "Nearest guesses"),
     others.map((each) => h(".runner", conceptLink(video.app, each), meter(each.score), h("span.muted", share(each.score)))));
-  const fix = actions.correct && h("button.ghost.fix", { onclick: actions.correct }, icon("edit"), answer ? "Correct this" : "Give the answer");
+  const fix = h("button.ghost.fix", { onclick: actions.correct }, icon("edit"), answer ? "Correct this" : "Give the answer");
   const footer = h("footer", runnersUp, fix);
 
   if (!answer) {
     return h("article.answer.unknown",
       h("header", h("h3", "I don't know"), icon("help")),
-      h("p", actions.correct ? "The knowledge graph has no answer to that. The question is listed for the library's owner." : "Nothing that the knowledge graph holds was recognised there."),
+      h("p", result.corrected ? "This was marked as having no answer."
+        : actions.pointed ? "Nothing that the knowledge graph holds was recognised there."
+        : "The knowledge graph has no answer to that. The question is listed for the library's owner."),
       result.nearest_sentences.length > 0 && h(".proofs", h("h4", "Closest in this video"), result.nearest_sentences.map(said)),
       footer);
   }

@@ -28,6 +28,7 @@ async function call(parts, query, options) {
 
 export const get = (parts, query) => call(parts, query);
 export const remove = (parts) => call(parts, {}, { method: "DELETE" });
+export const restore = (parts) => call(parts, {}, { method: "PUT" });
 export const post = (parts, body) =>
   call(parts, {}, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 export const signIn = (token) => call(["session"], {}, { method: "POST", headers: { Authorization: `Bearer ${token}` } });

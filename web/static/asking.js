@@ -83,14 +83,13 @@ export function asking(video, playhead, mark) {
       document.querySelector(".stage").scrollIntoView({ block: "nearest" });
     };
     const fix = async () => {
-      const asked = { video: video.id, t: request.t, question: request.question, follows: turn.follows };
+      const asked = { video: video.id, t: request.t, question: request.question, follows: turn.follows, previous: request.previous, box: request.box };
       if (!(await correct(video.app, asked, result.candidates.slice(result.answer ? 1 : 0)))) return;
       await send(turn);
       turn.node.querySelector(".fix")?.focus({ preventScroll: true });
     };
     const grown = () => turn === turns.at(-1) && reveal(turn);
-    // A correction goes by words and moment, so one made for a click would answer every other click too.
-    const reply = result ? answerCard(video, result, { jump, highlight, grown, correct: !request.box && fix })
+    const reply = result ? answerCard(video, result, { jump, highlight, grown, correct: fix, pointed: Boolean(request.box) })
       : error ? h(".answer.failed", { role: "alert" }, h("p", error), h("button", { onclick: () => send(turn) }, "Try again"))
       : h(".answer", spinner("Looking"));
     const when = h("button.when", { onclick: () => jump(request.t), title: "Go back to this moment" }, clock(request.t));

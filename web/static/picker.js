@@ -4,7 +4,7 @@ import { get, post } from "./api.js";
 import { fill, h, icon, iconButton } from "./dom.js";
 import { badge, shownAs, toast } from "./parts.js";
 
-/** `asked` is {video, t, question, follows}. Resolves to the stored correction, or to null if the dialog was closed. */
+/** `asked` is {video, t, question, follows, previous, box}. Resolves to the stored correction, or to null if the dialog was closed. */
 export function correct(app, asked, likely = []) {
   let choices, active, stored = null, typed = 0;
   const list = h("ul.choices", { role: "listbox", id: "choices", "aria-label": "Concepts" });

@@ -1,0 +1,2 @@
+MATCH (marker:CuegraphFormat {cuegraph_id: 'format'})
+SET marker.format = $format
