@@ -1,6 +1,7 @@
 """The `vision` commands."""
 
 from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,7 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 PATH = click.Path(exists=True, path_type=Path)
 POSITIVE = click.IntRange(min=1)
-DEMO_TRUTH = BUNDLED.parent / "tools" / "evaluation" / "truth"
+DEMO_PACK = BUNDLED / "gimp"
 NETWORKS = ("detector", "appearance", "tools")
 FIGURES = ("count", "precision", "recall", "f1", "accuracy", "name_precision")
 
@@ -79,6 +80,7 @@ def read(
         try:
             pixels = decode_image(read_bytes(path), str(path))
         except CuegraphError as error:
+            log.debug("Reading %s failed", path, exc_info=True)
             problems.append(str(error))
             continue
         cues = recogniser.name(eye.see(pixels))
@@ -217,11 +219,15 @@ def evaluate(
     from vision.evaluation import score
     from vision.truth import of_one_app, read_recordings
 
-    if "paper" in methods or not methods:
+    if "paper" in methods:
         require_extra("train", "fasttext")
+    elif not methods and not find_spec("fasttext"):
+        log.warning("The paper's method is left out, since it needs the 'train' extra.")
+        methods = ["default"]
     if not videos:
         log.warning("Scoring the demo videos, on which the thresholds were tuned. Give VIDEOS for a fair figure.")
-        videos, truth = sorted(BUNDLED.glob("*/videos")), truth or DEMO_TRUTH
+        # Their truth names the bundled pack's concepts, so nothing has to be loaded first.
+        videos, truth, pack = [DEMO_PACK / "videos"], truth or DEMO_PACK / "truth", pack or str(DEMO_PACK)
     app, recordings = of_one_app(read_recordings(videos, truth), app)
     scores = score(recordings, _pack(app, pack), methods or ("default", "paper"), weights)
     report({"app": app, "videos": [each.video.stem for each in recordings], "methods": scores}, as_json, _eval_lines)
