@@ -3,14 +3,16 @@
 import atexit
 import gc
 import io
-import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
 import click
 
 from kg.errors import CuegraphError, explain
+from kg.runtime.terminal import printable, set_up_messages
 
 COMMANDS = {
     "ask": "qa.commands",
@@ -27,6 +29,20 @@ COMMANDS = {
 KG_COMMANDS = dict.fromkeys(("coverage", "hide", "load", "merge", "rename", "suggest"), "tutorials.commands")
 
 
+@contextmanager
+def _printable_errors() -> Iterator[None]:
+    """Click quotes arguments and paths in its errors as they were typed."""
+    try:
+        yield
+    except click.ClickException as error:
+        message = printable(error.format_message())
+        if message == error.format_message():
+            raise
+        if isinstance(error, click.UsageError):
+            raise click.UsageError(message, error.ctx) from error
+        raise click.ClickException(message) from error
+
+
 class Cuegraph(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -40,6 +56,11 @@ class Cuegraph(click.Group):
                 command.add_command(getattr(import_module(module), name))
         return command
 
+    @_printable_errors()
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, args)
+
+    @_printable_errors()
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -60,13 +81,7 @@ def main(quiet: bool, debug: bool) -> None:
         sys.stdout.reconfigure(errors="replace")
     # Collecting a pack's objects on the way out would add a noticeable part to a short command.
     atexit.register(gc.freeze)
-    log = logging.getLogger("cuegraph")
-    log.handlers = [logging.StreamHandler(sys.stderr)]
-    log.setLevel(logging.WARNING if quiet else logging.INFO)
-    log.propagate = False
-    # These log each retry and each fallback; a failure that lasts is reported as an error.
-    for library in ("neo4j", "bs4"):
-        logging.getLogger(library).setLevel(logging.WARNING if debug else logging.CRITICAL)
+    set_up_messages(quiet, debug)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from kg.runtime.terminal import printable
+
 if TYPE_CHECKING:
     from kg.graph import Graph
 
@@ -21,13 +23,18 @@ def open_graph() -> "Graph":
 
 
 def report(data: Any, as_json: bool, lines: Callable[[Any], Iterable[str]]) -> None:
-    """Print `data` on stdout: as one line of JSON, or as the lines made of it for people."""
+    """Print `data` on stdout: as one line of JSON if `as_json`, or else as the text that `lines(data)` gives."""
     if as_json:
         click.echo(json.dumps(data))
     else:
         for line in lines(data):
             # Users' text must not be able to send escape sequences to the terminal.
             click.echo("".join(char if char.isprintable() or char == "\n" else " " for char in line))
+
+
+def tell(message: str) -> None:
+    """Print a message on stderr, even with --quiet."""
+    click.echo(printable(message), err=True)
 
 
 def table(rows: Iterable[Sequence[object]]) -> list[str]:
@@ -37,7 +44,7 @@ def table(rows: Iterable[Sequence[object]]) -> list[str]:
 
 
 def sections(titled: dict[str, list[str]]) -> list[str]:
-    """Each title beside its values, one to a line. A title with no values is left out."""
+    """A table of titles and their values, one value to a line. A title with no values is left out."""
     return table(
         ("" if index else f"  {title}", value)
         for title, values in titled.items()

@@ -5,8 +5,15 @@ import sys
 from collections.abc import Iterable
 from typing import TypeVar
 
+from kg.runtime.terminal import printable
+
 Item = TypeVar("Item")
 log = logging.getLogger("cuegraph")
+
+
+def bars_shown() -> bool:
+    """Follows the 'cuegraph' logger, unless its child has a level of its own, as for --quiet with --debug."""
+    return log.getChild("progress").isEnabledFor(logging.INFO)
 
 
 def track(items: Iterable[Item], title: str, total: int | None = None) -> Iterable[Item]:
@@ -14,8 +21,13 @@ def track(items: Iterable[Item], title: str, total: int | None = None) -> Iterab
     from tqdm import tqdm
 
     interval = 0.2 if sys.stderr.isatty() else 10
-    quiet = not log.isEnabledFor(logging.INFO)
     tracked: Iterable[Item] = tqdm(
-        items, title, total, leave=False, delay=max(1, interval), mininterval=interval, disable=quiet
+        items,
+        printable(title),
+        total,
+        leave=False,
+        delay=max(1, interval),
+        mininterval=interval,
+        disable=not bars_shown(),
     )
     return tracked
