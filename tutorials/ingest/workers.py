@@ -5,13 +5,15 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import cache, partial
 from importlib import import_module
+from io import StringIO
 from queue import SimpleQueue
-from threading import Event, RLock, Thread
+from threading import Event, RLock, Thread, get_ident
 from types import ModuleType
 from typing import Any
 
@@ -19,7 +21,8 @@ from tqdm import tqdm
 
 from kg.errors import CuegraphError, UnavailableError, require_extra
 from kg.graph import Graph, connect
-from kg.runtime.progress import log
+from kg.runtime.progress import bars_shown, log
+from kg.runtime.terminal import set_up_messages
 from kg.settings import Settings
 from tutorials.ingest.job import Outcome, attempt, failure
 from tutorials.ingest.plan import Job
@@ -32,7 +35,7 @@ Done = Callable[[Job, Outcome], None]
 
 
 def run_jobs(graph: Graph, jobs: Sequence[Job], workers: int = 1, scheduler: str | None = None) -> list[Outcome]:
-    """Outcomes in the order of finishing. Progress and the time left go by the files' sizes."""
+    """Run the jobs, and return their outcomes in the order that they finish. The bar weighs each file by its size."""
     if not jobs:
         return []
     outcomes: list[Outcome] = []
@@ -46,7 +49,7 @@ def run_jobs(graph: Graph, jobs: Sequence[Job], workers: int = 1, scheduler: str
         smoothing=0,
         delay=1,
         leave=False,
-        disable=not log.isEnabledFor(logging.INFO),
+        disable=not bars_shown(),
     )
 
     def advance(job: Job, share: float) -> None:
@@ -71,12 +74,38 @@ def run_jobs(graph: Graph, jobs: Sequence[Job], workers: int = 1, scheduler: str
     return outcomes
 
 
-def work(job: Job, settings: Settings) -> Outcome:
-    """What a worker runs. Running it twice for one job is harmless."""
+def work(job: Job, settings: Settings, debug: bool) -> tuple[Outcome, str]:
+    """Run one job in a worker; twice is harmless. Returns its outcome and, with `debug`, the traceback of a failure."""
+    with _debug_lines(debug) as lines:
+        try:
+            outcome = attempt(_connection(settings), job)
+        except CuegraphError as error:
+            log.debug("Connecting for %s failed", job.path, exc_info=True)
+            outcome = failure(job.path, error)
+    return outcome, lines.getvalue()
+
+
+@contextmanager
+def _debug_lines(wanted: bool) -> Iterator[StringIO]:
+    """Collect this thread's debug lines, since a worker on a cluster cannot write to the user's terminal."""
+    lines, thread = StringIO(), get_ident()
+    handler = logging.StreamHandler(lines)
+    handler.addFilter(lambda record: record.thread == thread and record.levelno == logging.DEBUG)
+    if wanted:
+        log.setLevel(logging.DEBUG)
+        log.addHandler(handler)
     try:
-        return attempt(_connection(settings), job)
-    except CuegraphError as error:
-        return failure(job.path, error)
+        yield lines
+    finally:
+        log.removeHandler(handler)
+
+
+def _outcome_of(future: Future[tuple[Outcome, str]]) -> Outcome:
+    """Wait for a future of `work`, and log the debug lines that it brings."""
+    outcome, lines = future.result()
+    if lines:
+        log.debug("%s", lines.rstrip())
+    return outcome
 
 
 @cache
@@ -86,8 +115,9 @@ def _connection(settings: Settings) -> Graph:
 
 def _in_processes(settings: Settings, jobs: Sequence[Job], workers: int, done: Done) -> None:
     # A pool dies with any of its processes, so each worker has its own: a crash then points at one file.
+    # pebble's pool shares one pipe, and never finishes its queue if a worker dies before the first job starts.
     def new_pool() -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_parent)
+        return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _set_up_worker)
 
     def run(job: Job) -> Outcome:
         pool = idle.get()
@@ -95,7 +125,7 @@ def _in_processes(settings: Settings, jobs: Sequence[Job], workers: int, done: D
             for _ in range(ATTEMPTS):
                 try:
                     if not stopping.is_set():
-                        return pool.submit(work, job, settings).result()
+                        return _outcome_of(pool.submit(work, job, settings, log.isEnabledFor(logging.DEBUG)))
                 except BrokenProcessPool:
                     pool = new_pool()
             return failure(job.path, DIED)
@@ -122,8 +152,11 @@ def _in_processes(settings: Settings, jobs: Sequence[Job], workers: int, done: D
             idle.get().shutdown()
 
 
-def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker must not outlive it."""
+def _set_up_worker() -> None:
+    """Leave Ctrl+C and progress to the parent process, and exit when it does."""
+    set_up_messages(quiet=True, debug=False)
+    for handler in log.handlers:
+        handler.setLevel(logging.WARNING)  # debug lines go back with the outcome
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # tqdm's own lock is a system semaphore, which a killed process would leave behind.
     tqdm.set_lock(RLock())
@@ -147,20 +180,22 @@ def _on_cluster(settings: Settings, jobs: Sequence[Job], address: str, done: Don
                 f"The scheduler at {address} has no workers. Run 'dask worker {address}'."
             ) from error
         # The scheduler gives a dead worker's jobs to the others.
-        futures = {client.submit(work, job, settings, pure=False): job for job in jobs}
+        debug = log.isEnabledFor(logging.DEBUG)
+        futures = {client.submit(work, job, settings, debug, pure=False): job for job in jobs}
         for future in distributed.as_completed(futures, loop=client.loop):
             job = futures[future]
             try:
-                outcome = future.result()
+                outcome = _outcome_of(future)
             except distributed.KilledWorker:
                 outcome = failure(job.path, DIED)
             except Exception as error:  # such as a worker that lacks Cuegraph, or a scheduler that has gone
+                log.debug("Adding %s failed", job.path, exc_info=True)
                 outcome = failure(job.path, error)
             done(job, outcome)
 
 
 def _client(distributed: ModuleType, address: str) -> Any:
-    """Dask's own time limit does not cover a port that accepts the connection and then says nothing."""
+    """Connect in a thread, since Dask's time limit does not cover a port that accepts and then says nothing."""
     connected: Future[Any] = Future()
 
     def connect_client() -> None:
