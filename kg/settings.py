@@ -16,6 +16,11 @@ class Login:
     password: str = field(repr=False)
     database: str | None = None
 
+    @property
+    def routed(self) -> bool:
+        """Whether the driver chooses among a cluster's members, as it does for neo4j:// and not for bolt://."""
+        return self.uri.lower().startswith("neo4j")
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -37,5 +42,5 @@ class Settings:
 
 
 def download_folder() -> Path:
-    """Shared by all homes."""
+    """Where downloaded files are kept. Every CUEGRAPH_HOME uses the same one."""
     return platformdirs.user_cache_path("cuegraph", appauthor=False)

@@ -14,7 +14,7 @@ STATUSES = {NotFoundError: 404, UnavailableError: 503}
 
 
 class Json(JSONResponse):
-    """Spelled as the command line spells it. Returning one also skips FastAPI's slow re-encoding."""
+    """The same bytes as `--json` prints. Returning one also skips FastAPI's slow re-encoding."""
 
     def render(self, content: Any) -> bytes:
         return json.dumps(content).encode()
@@ -37,7 +37,7 @@ async def explain(request: Request, error: Exception) -> Json:
         reply.headers.update(error.headers or {})
         return reply
     if isinstance(error, CuegraphError):
-        return failure(STATUSES.get(type(error), 400), str(error))
+        return failure(next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 400), str(error))
     return failure(500, "Cuegraph failed on this request. The server's terminal shows why.")
 
 
