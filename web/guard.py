@@ -16,6 +16,7 @@ from web.replies import failure
 
 MAX_BODY_BYTES = 16_384
 MAX_ADDRESS_BYTES = 8192
+DEFAULT_PORTS = {"http": 80, "https": 443}
 SIGN_IN = "/api/session"
 _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
 # With trusted types required and none allowed, the browser refuses to parse any string of the player's as HTML.
@@ -77,19 +78,37 @@ class Guard:
         # A website can point its own name at 127.0.0.1. With a token, that gains it nothing.
         if self._token is None and not _names_this_machine(host):
             return failure(403, f"The host {host[:80]!r} is not this machine. Use 127.0.0.1, or serve with a token.")
-        if origin is not None and origin.lower() not in (f"http://{host.lower()}", f"https://{host.lower()}"):
-            return failure(403, f"Pages of {origin[:80]!r} may not use this server. Only its own player may.")
+        if origin is not None and not self._is_own_page(request, origin, host):
+            return failure(
+                403,
+                f"Pages of {origin[:80]!r} may not use this server, {host[:80]!r}. Only its own player may. "
+                "If this is the player, make the proxy pass the Host header on unchanged.",
+            )
         # Images and videos are fetched with no Origin. A link to the player from elsewhere is welcome.
         if request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and _is_api(request):
             return failure(403, "Pages of other sites may not use this server. Only its own player may.")
         return None
 
+    def _is_own_page(self, request: Request, origin: str, host: str) -> bool:
+        scheme, _, authority = origin.lower().partition("://")
+        page, server = _name_and_port(authority), _name_and_port(host)
+        if scheme not in DEFAULT_PORTS or page is None or server is None or page[0] != server[0]:
+            return False
+        if (page[1] or DEFAULT_PORTS[scheme]) == (server[1] or DEFAULT_PORTS[scheme]):
+            return True
+        # A proxy may have dropped the port, and then a page on another port of this host looks just like the player.
+        # No page can set Sec-Fetch-Site, and no other page has the token.
+        proven = request.headers.get("sec-fetch-site") == "same-origin" or self._has_token(request)
+        return proven and server[1] in (None, *DEFAULT_PORTS.values())
+
+    def _has_token(self, request: Request) -> bool:
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        return self._token is not None and scheme.lower() == "bearer" and _same(given.strip(), self._token)
+
     def _sign_in(self, request: Request) -> Response | None:
         if self._token is None or not _is_api(request):
             return None
-        scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        has_token = scheme.lower() == "bearer" and _same(given.strip(), self._token)
-        if not has_token and not _same(request.cookies.get(self._cookie, ""), self._session):
+        if not self._has_token(request) and not _same(request.cookies.get(self._cookie, ""), self._session):
             refusal = failure(401, "This server needs its token. Send it in the header 'Authorization: Bearer TOKEN'.")
             refusal.headers["WWW-Authenticate"] = "Bearer"
             return refusal
@@ -115,10 +134,18 @@ def _is_api(request: Request) -> bool:
 
 @lru_cache(maxsize=16)
 def _names_this_machine(host_header: str) -> bool:
+    found = _name_and_port(host_header)
+    return found is not None and is_loopback(found[0])
+
+
+def _name_and_port(authority: str) -> tuple[str, int | None] | None:
+    """None if the text is anything but HOST or HOST:PORT."""
     try:
-        return "@" not in host_header and is_loopback(urlsplit(f"//{host_header}").hostname or "")
+        parts = urlsplit(f"//{authority}")
+        well_formed = parts.netloc == authority and "@" not in authority and parts.port != 0
     except ValueError:
-        return False
+        return None
+    return (parts.hostname, parts.port) if well_formed and parts.hostname else None
 
 
 def _same(given: str, secret: str) -> bool:
