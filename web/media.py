@@ -1,4 +1,4 @@
-"""Videos as browsers can play them, and stills from them. What is made is kept until its source changes."""
+"""Converting videos for browsers, and taking stills. Both are cached until the source file changes."""
 
 import hashlib
 import io
@@ -16,6 +16,7 @@ from PIL import Image
 
 from kg.errors import CuegraphError, NotFoundError
 from kg.runtime.files import replacing
+from kg.runtime.progress import log
 from tutorials.ingest.origins import Origin
 from tutorials.video import Video
 from vision.frames import frame_at
@@ -43,7 +44,7 @@ class Media:
         self._closed = False
 
     def playback(self, origin: Origin) -> Playback:
-        """Starts converting the file if it needs that."""
+        """Whether and from which file the video can be played. Starts a conversion if browsers cannot play it."""
         if not origin.path:
             return Playback("transcript", f"Video {origin.id!r} has a transcript, but no file.")
         if origin.missing:
@@ -61,7 +62,7 @@ class Media:
             if copy not in self._conversions:
                 self._conversions[copy] = Playback("converting", f"Video {origin.id!r} is being converted, once.")
                 self._converter.submit(self._convert, source, copy)
-            # A failure is told once, so that asking again tries again.
+            # A failure is reported once and forgotten, so that the next request tries again.
             return self._conversions.pop(copy) if self._conversions[copy].state == "failed" else self._conversions[copy]
 
     def still(self, origin: Origin, t: float) -> bytes:
@@ -81,7 +82,7 @@ class Media:
         return data
 
     def keep_only(self, origins: Iterable[Origin]) -> None:
-        """Delete what was made from files that have since changed or been removed."""
+        """Delete the cached copies and thumbnails of files that have since changed or been removed."""
         versions = {_version(Path(origin.path)) for origin in origins if origin.path and not origin.missing}
         for path in self._folder.glob("*"):
             with suppress(OSError):
@@ -104,6 +105,7 @@ class Media:
             with replacing(copy) as scratch:
                 convert(source, scratch, advance)
         except Exception as error:  # whatever it is, the viewer must not be left waiting
+            log.debug("Converting %s failed", source, exc_info=True)
             self._conversions[copy] = Playback("failed", f"{source.name} could not be converted: {error}")
         else:
             with self._lock:

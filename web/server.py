@@ -5,11 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import uvicorn
-
 from kg.errors import BadInputError
 from kg.graph import Graph
 from web.app import create_app
+from web.connections import LimitedServer
 from web.guard import check_token, is_loopback
 from web.service import Service
 
@@ -46,20 +45,20 @@ class Server:
         self.url = f"http://{host}:{port}"
         self._listener = listener
         self._service = Service(graph, model)
-        config = uvicorn.Config(
+        self._uvicorn = LimitedServer(
             create_app(self._service, token),
+            loop="asyncio",
+            log_config=None,  # uvicorn's own handlers would print a file's name raw
             log_level="warning",
             access_log=False,
             server_header=False,
             proxy_headers=False,  # nothing here depends on the client's address
-            http="h11",  # the parser that limits the size of headers
             ws="none",
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
-        self._uvicorn = uvicorn.Server(config)
 
     def run(self, on_ready: Callable[[str], None] = lambda _: None) -> None:
-        """Serve until Ctrl+C or `stop`. `on_ready` is given the address once answers are quick."""
+        """Serve until Ctrl+C or `stop`. `on_ready` is called with the address once the models are loaded."""
         try:
             with suppress(KeyboardInterrupt):
                 self._service.warm_up()
