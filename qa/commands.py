@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kg.errors import BadInputError, CuegraphError
-from kg.runtime.console import app_option, json_option, open_graph, report, table
+from kg.runtime.console import app_option, json_option, open_graph, report, table, tell
 from qa import display
 from tutorials.times import format_time
 
@@ -117,7 +117,7 @@ def _converse(answerer: "Answerer", as_json: bool, options: dict[str, Any]) -> N
         try:
             result = answerer.ask(question=line, **options)
         except CuegraphError as error:
-            click.echo(f"Error: {error}", err=True)
+            tell(f"Error: {error}")
             failed = not interactive
             continue
         report(result, as_json, display.answer_lines)
@@ -241,7 +241,7 @@ def reproduce(
 ) -> None:
     """Train every model of the paper, and print its tables beside ours. Resumes where it stopped.
 
-    Example: qa reproduce --truth tools/evaluation/truth
+    Example: qa reproduce --truth packs/gimp/truth
     """
     from kg.catalog import choose_app
     from qa.paper.reproduction import reproduce_all

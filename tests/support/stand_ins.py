@@ -84,5 +84,5 @@ STAND_INS = {
     "packs/vision": Path.mkdir,
     "tools/evaluation/inkscape": lambda path: pack(path, "inkscape"),
     "tools/evaluation/questions": _questions,
-    "tools/evaluation/truth": lambda path: shutil.copytree(ROOT / path, path),
+    "packs/gimp/truth": lambda path: shutil.copytree(ROOT / path, path),
 }

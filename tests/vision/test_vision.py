@@ -26,7 +26,7 @@ from vision.video import watch
 from support.samples import ROOT
 
 DEMO = ROOT / "packs" / "gimp" / "videos" / "v12.mp4"
-TRUTH = ROOT / "tools" / "evaluation" / "truth"
+TRUTH = ROOT / "packs" / "gimp" / "truth"
 PLACE = Box(420, 200, 400, 220)
 
 

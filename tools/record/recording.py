@@ -36,7 +36,7 @@ class Files:
 
 def files_of(script: Script) -> Files:
     folder = ROOT / "packs" / script.app / "videos" if script.demo else ROOT / "build" / "evaluation"
-    truth = ROOT / "tools" / "evaluation" / "truth" if script.demo else folder
+    truth = folder.with_name("truth") if script.demo else folder
     return Files(folder / f"{script.id}.mp4", folder / f"{script.id}.vtt", truth / f"{script.id}.json")
 
 

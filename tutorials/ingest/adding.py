@@ -62,6 +62,7 @@ def add_videos(
                 path, subtitles.absolute() if subtitles else finder.beside(path), bool(subtitles), video_id
             )
         except (CuegraphError, OSError) as error:
+            log.debug("Planning %s failed", path, exc_info=True)
             outcomes[str(path)] = failure(path, error)
             continue
         outcomes[str(path)] = Outcome(str(path), "unchanged", job.origin.id)
