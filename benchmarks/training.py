@@ -21,7 +21,7 @@ from qa.paper.inputs import PaperSettings
 from qa.paper.training import PaperModel, Vocabulary
 from qa.training.evidence import prepare_examples, train_starter
 
-SAMPLES = (125, 250, 500, 1000, 2000)
+SAMPLES = (125, 250, 500, 1000, 2000)  # labelled questions
 
 
 def measure(pstuts: Path) -> Figures:
@@ -43,13 +43,11 @@ def _ranker(library: Library, size: int) -> tuple[float, float]:
     text_encoder().encode_one.cache_clear()
     started = time.perf_counter()
     concept_index = ConceptIndex(library.catalog)
-    model = train_starter(
-        prepare_examples(FeatureCollector(concept_index), Random(0).sample(library.training_part().examples(), size))
-    )
+    sample = Random(0).sample(library.training_part().examples(), size)
+    model = train_starter(prepare_examples(FeatureCollector(concept_index), sample))
     spent = time.perf_counter() - started
-    return spent, fmean(
-        each.rank == 1 for each in run(EvidenceRanker(model, concept_index), library, library.split("dev"))
-    )
+    outcomes = run(EvidenceRanker(model, concept_index), library, library.split("dev"))
+    return spent, fmean(each.rank == 1 for each in outcomes)
 
 
 def _paper(library: Library) -> list[tuple[float, float]]:

@@ -1,4 +1,4 @@
-"""Array types, and the small operations that a question needs."""
+"""Array types, and small array operations used in answering."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""Retrieval metrics over the whole answer pool."""
+"""Retrieval metrics over all of an app's concepts."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,9 @@ import numpy as np
 from qa.arrays import Floats
 
 CUTOFFS = (1, 5, 10)
-RESAMPLES = 2000
+RESAMPLES = 2000  # of the bootstrap
+INTERVAL_PERCENTILES = (2.5, 97.5)
+CALIBRATION_BINS = 10
 
 
 def rank_of(scores: Floats, answer: int) -> float:
@@ -28,11 +30,11 @@ def interval_by_video(values: Sequence[float], videos: Sequence[str]) -> tuple[f
     _, group = np.unique(videos, return_inverse=True)
     sums, counts = np.bincount(group, values), np.bincount(group)
     drawn = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))
-    low, high = np.percentile(sums[drawn].sum(axis=1) / counts[drawn].sum(axis=1), [2.5, 97.5])
+    low, high = np.percentile(sums[drawn].sum(axis=1) / counts[drawn].sum(axis=1), INTERVAL_PERCENTILES)
     return float(low), float(high)
 
 
-def calibration_error(confidences: Sequence[float], correct: Sequence[bool], bins: int = 10) -> float:
+def calibration_error(confidences: Sequence[float], correct: Sequence[bool], bins: int = CALIBRATION_BINS) -> float:
     """The mean gap between confidence and accuracy, over equal bins of confidence."""
     which = np.minimum((np.array(confidences) * bins).astype(int), bins - 1)
     return float(np.abs(np.bincount(which, np.array(confidences) - np.array(correct))).sum() / len(which))

@@ -1,28 +1,32 @@
 """Guesses from a question's wording, as evidence about each concept.
 
 Every model guesses the kind of answer. One trained on an app's labelled questions also has a memory of them,
-which guesses the kind, the caption ("OK Button", in whichever dialog), the host (that dialog) and the very concept.
+a network that guesses the kind, the caption ("OK Button", in any dialog), the host (that dialog) and the concept.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from qa.arrays import Floats, Indices
 from qa.evidence.features import CandidateFeatures
 from qa.index.concepts import KINDS, ConceptIndex
 
-KIND_CLASSES = len(KINDS) + 1  # the last is "no answer"
-RECORD_WIDTH = 2
-FLOOR = 2e-4
+KIND_CLASSES = (*KINDS, "no answer")
+MEMORY_GUESSES = ("kind", "caption", "host", "name")
+# In how many training videos a concept was an answer, and in how many it scored well without being one.
+RECORD_COLUMNS = ("answer", "decoy")
+RECORD_DIVISOR = 2  # brings the logarithms of those counts to the range of the other features
+NEGLIGIBLE_PROBABILITY = 2e-4  # the logarithmic scale flattens out below this
+CAPTION_LIFT, HOST_LIFT, NAME_LIFT = 1.2, 0.8, 1.5  # the most that each of the memory's guesses adds to a rough score
 
 
 @dataclass(frozen=True)
 class Memory:
-    """The classes of an app's memory. Each set ends with one more class, for everything else."""
+    """The captions, hosts and names that an app's memory can guess. Each set also has a last class for any other."""
 
     captions: Sequence[str] = ()
     hosts: Sequence[str] = ()
@@ -34,10 +38,10 @@ class Memory:
 
     @property
     def class_counts(self) -> list[int]:
-        return [KIND_CLASSES, len(self.captions) + 1, len(self.hosts) + 1, len(self.names) + 1]
+        return [len(KIND_CLASSES), len(self.captions) + 1, len(self.hosts) + 1, len(self.names) + 1]
 
     def classes(self, concept_index: ConceptIndex) -> Indices:
-        """[4, concepts]: each concept's places in the guesser's output, or -1."""
+        """[MEMORY_GUESSES, concepts]: where each concept's classes are in the memory's output, or -1."""
         rows, starts = [concept_index.kinds.tolist()], accumulate(self.class_counts)
         for known, keys, start in zip(
             (self.captions, self.hosts, self.names), _keys(concept_index), starts, strict=False
@@ -48,45 +52,60 @@ class Memory:
 
 
 def hint(remembered: Floats | None, classes: Indices) -> Floats | None:
-    """How far the memory lifts each concept towards the shortlist."""
+    """What the memory adds to each concept's rough score, or None for a model with no memory."""
     if remembered is None:
         return None
-    _, by_caption, by_host, by_name = np.append(_squashed(remembered), np.float32(0))[classes]
-    lift: Floats = 1.2 * by_caption + 0.8 * by_host + 1.5 * by_name
+    _, by_caption, by_host, by_name = np.append(_log_scaled(remembered), np.float32(0))[classes]
+    lift: Floats = CAPTION_LIFT * by_caption + HOST_LIFT * by_host + NAME_LIFT * by_name
     return lift
 
 
 def with_guesses(
-    evidence: CandidateFeatures,
+    collected: CandidateFeatures,
     concept_index: ConceptIndex,
     guessed: Floats,
     remembered: Floats | None,
     classes: Indices,
-) -> tuple[Floats, Floats]:
-    """The scorer's features and facts. `guessed` and `remembered` are probabilities; a model may have no memory.
+    record: Floats | None = None,
+) -> CandidateFeatures:
+    """Add the groups that come from the guessing networks.
 
-    The last RECORD_WIDTH features are left at 0, for each candidate's track record.
+    Args:
+        guessed: the probability of each of KIND_CLASSES.
+        remembered: the probability of each of the memory's classes, if the model has a memory.
+        classes: from `Memory.classes`.
+        record: [concepts, RECORD_COLUMNS], from `track_record`. Zeros if not given.
     """
-    kinds = concept_index.kinds[evidence.candidates]
+    candidates = collected.candidates
     by_type = guessed[:-1] @ concept_index.type_of_kind
-    columns = np.zeros((len(kinds), 10 + RECORD_WIDTH), np.float32)
-    columns[:, 0] = _squashed(guessed)[kinds]
-    columns[:, 1] = _squashed(by_type)[concept_index.types[evidence.candidates]]
-    remembered_kinds = np.zeros(KIND_CLASSES, np.float32)
+    chances = np.zeros((len(candidates), len(MEMORY_GUESSES)), np.float32)
+    remembered_kinds = np.zeros(len(KIND_CLASSES), np.float32)
     if remembered is not None:
-        chances = np.append(remembered, np.float32(0))[classes[:, evidence.candidates].T]
-        columns[:, 2:-RECORD_WIDTH] = np.hstack([_squashed(chances), chances])
-        remembered_kinds = remembered[:KIND_CLASSES]
-    facts = np.concatenate([evidence.facts, np.sqrt(guessed), np.sqrt(remembered_kinds), [remembered is not None]])
-    return np.hstack([evidence.features, columns]), facts.astype(np.float32)
+        chances = np.append(remembered, np.float32(0))[classes[:, candidates].T]
+        remembered_kinds = remembered[: len(KIND_CLASSES)]
+    no_record = np.zeros((len(candidates), len(RECORD_COLUMNS)), np.float32)
+    features = {
+        "guessed_kind": _log_scaled(guessed)[concept_index.kinds[candidates]],
+        "guessed_type": _log_scaled(by_type)[concept_index.types[candidates]],
+        "remembered_log": _log_scaled(chances),
+        "remembered": chances,
+        "track_record": no_record if record is None else record[candidates],
+    }
+    facts: dict[str, ArrayLike] = {
+        "guessed_kinds": np.sqrt(guessed),
+        "remembered_kinds": np.sqrt(remembered_kinds),
+        "has_memory": remembered is not None,
+    }
+    return replace(collected, features=collected.features | features, facts=collected.facts | facts)
 
 
 def track_record(counts: NDArray[np.int64]) -> Floats:
-    """From [..., RECORD_WIDTH]: in how many training videos a concept was an answer, and in how many only a decoy."""
-    return np.asarray(np.log1p(counts) / 2, np.float32)
+    """Counts of videos, [..., RECORD_COLUMNS], as features."""
+    return np.asarray(np.log1p(counts) / RECORD_DIVISOR, np.float32)
 
 
 def _keys(concept_index: ConceptIndex) -> list[list[str]]:
+    """Each concept's caption, host and name, as three lists."""
     hosts = [
         each.belongs_to[0] if each.type == "option" and each.belongs_to else each.name
         for each in concept_index.concepts
@@ -94,7 +113,7 @@ def _keys(concept_index: ConceptIndex) -> list[list[str]]:
     return [concept_index.captions, hosts, list(concept_index.catalog.positions)]
 
 
-def _squashed(probabilities: Floats) -> Floats:
-    """A logarithm that runs from 0, for no chance, to 1."""
-    squashed: Floats = np.log1p(probabilities / FLOOR) / np.float32(np.log1p(1 / FLOOR))
-    return squashed
+def _log_scaled(probabilities: Floats) -> Floats:
+    """Probabilities on a logarithmic scale that still runs from 0 to 1."""
+    scaled: Floats = np.log1p(probabilities / NEGLIGIBLE_PROBABILITY) / np.float32(np.log1p(1 / NEGLIGIBLE_PROBABILITY))
+    return scaled

@@ -16,10 +16,13 @@ MIDDLE = frozenset({"middle", "center"})
 ORDINALS = {"first": 0, "1st": 0, "top": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1, "bottom": -1}
 VERTICAL = {"below": 1, "under": 1, "beneath": 1, "underneath": 1, "above": -1}
 NOT_A_PLACE_BEFORE = ("now", "click", "bracket", "after", "before", "there", "here", "above", "under", "below", "next")
+NEARNESS_SCALE = 1.2  # the squared distance at which nearness falls to 1/e; a frame is 2 across and 2 down
+MAX_ROW_OFFSET = 20  # pixels; a box that starts further above or below another is in another row, however tall they are
+MAX_POINTER_AREAS = 6  # a box this many times an option's area means the whole window, not the option
 
 
 def place_asked(words: Sequence[str]) -> Place:
-    """From -1 to 1 across and down, with None for an axis that the question leaves open."""
+    """The place that words such as "top left" name: x and y from -1 to 1, or None for an axis that they leave open."""
     steps = [
         DIRECTIONS[word]
         for word, after in zip(words, [*words[1:], ""], strict=False)
@@ -32,13 +35,14 @@ def place_asked(words: Sequence[str]) -> Place:
 
 
 def nearness(place: Place, box: Box, within: Box) -> float:
-    """1 where the box lies just where the question looks, falling to 0."""
+    """How near a box's centre is to a place in `within`: 1 on the spot, falling towards 0."""
     centre = [2 * (box[axis] + box[axis + 2] / 2 - within[axis]) / max(within[axis + 2], 1) - 1 for axis in (0, 1)]
     gaps = [(wanted - found) ** 2 for wanted, found in zip(place, centre, strict=True) if wanted is not None]
-    return math.exp(-sum(gaps) / 1.2) if gaps else 0.0
+    return math.exp(-sum(gaps) / NEARNESS_SCALE) if gaps else 0.0
 
 
 def in_order(boxes: dict[str, Box], ordinal: int) -> str | None:
+    """The name of the box at this index, counting from the top and then from the left."""
     names = sorted(boxes, key=lambda name: (boxes[name][1], boxes[name][0]))
     return names[ordinal] if ordinal < len(names) else None
 
@@ -47,7 +51,11 @@ def beside(boxes: dict[str, Box], anchor: str, downwards: int) -> str | None:
     """The nearest box in the anchor's column: below it if `downwards` is 1, above it if -1."""
     x, y, width, height = boxes[anchor]
     gaps = {name: (box[1] - y) * downwards for name, box in boxes.items() if box[0] < x + width and x < box[0] + box[2]}
-    return min((name for name, gap in gaps.items() if gap > min(height / 2, 20)), key=gaps.__getitem__, default=None)
+    return min(
+        (name for name, gap in gaps.items() if gap > min(height / 2, MAX_ROW_OFFSET)),
+        key=gaps.__getitem__,
+        default=None,
+    )
 
 
 def pointed_at(pointer: Box, shown: Sequence[Cue], catalog: Catalog) -> list[str | None]:
@@ -68,7 +76,7 @@ def pointed_at(pointer: Box, shown: Sequence[Cue], catalog: Catalog) -> list[str
     options = [
         name
         for name, box in top.options.items()
-        if name in catalog and holds(box, box[3] // 2) and _area(pointer) < 6 * _area(box)
+        if name in catalog and holds(box, box[3] // 2) and _area(pointer) < MAX_POINTER_AREAS * _area(box)
     ]
     return [*sorted(options, key=lambda name: _area(top.options[name]))[:1], top.name]
 

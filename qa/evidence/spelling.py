@@ -12,18 +12,22 @@ QUESTION_WORDS = words(
     "what which where when does that this there they shortcut keyboard dialog panel tool menu button slider option "
     "window called open opened click clicked pressed picked selected using screen bottom right left about"
 )
+MIN_LETTERS, MAX_LETTERS = 3, 30  # of a word that may be mended
+MAX_LETTERS_FOR_ONE_TYPO = 7  # a longer word may have two
+CACHED_WORDS = 10_000
+_WORD = re.compile(rf"(?<![\w'\u2019])[A-Za-z]{{{MIN_LETTERS},{MAX_LETTERS}}}(?![\w'\u2019])")
 
 
 class Speller:
-    """Changes only words that neither English nor the pack has, and only into the pack's or a question's words."""
+    """Replaces a word that is neither English nor in the pack with the nearest word of the pack or QUESTION_WORDS."""
 
     def __init__(self, catalog: Catalog, known_terms: dict[str, float]) -> None:
         self._catalog = catalog
         self._known_terms = known_terms
-        self._mend = lru_cache(maxsize=10_000)(self._mend_word)
+        self._mend = lru_cache(maxsize=CACHED_WORDS)(self._mend_word)
 
     def __call__(self, text: str) -> str:
-        return re.sub(r"(?<![\w'\u2019])[A-Za-z]{3,30}(?![\w'\u2019])", lambda match: self._mend(match[0]), text)
+        return _WORD.sub(lambda match: self._mend(match[0]), text)
 
     @cached_property
     def _vocabulary(self) -> list[str]:
@@ -38,5 +42,6 @@ class Speller:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        near = process.extractOne(lower, self._vocabulary, scorer=OSA.distance, score_cutoff=1 + (len(word) > 7))
+        typos = 2 if len(word) > MAX_LETTERS_FOR_ONE_TYPO else 1
+        near = process.extractOne(lower, self._vocabulary, scorer=OSA.distance, score_cutoff=typos)
         return near[0] if near else word

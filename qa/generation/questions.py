@@ -1,4 +1,4 @@
-"""Drawing questions about videos."""
+"""Generating random questions about videos, with their answers."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,9 +12,13 @@ from qa.query import Query
 from tutorials.linking.mentions import MentionLinker
 from tutorials.video import Video
 
-# How often an idea that has no answer is kept, such as one for a shortcut that does not exist.
+# How often an intent that has no answer is kept, such as one for a shortcut that does not exist.
 UNANSWERED_SHARE = 0.35
-SILENT_SHARE = 0.12
+SILENT_SHARE = 0.12  # of questions, asked with the narration removed
+NEARBY_SUBJECT_SHARE = 0.4  # of questions about the graph, whose subject is said or shown at that moment
+AFTER_ANOTHER_SHARE = 0.3  # of questions that are not follow-ups, given an earlier answer all the same
+# How often each source of intents is picked, relative to the others.
+WEIGHTS = {"screen": 6, "past": 1, "places": 4, "said": 1, "graph": 3, "follow-up": 3, "unanswerable": 1}
 # These would rightly be read as follow-ups, if anything had been answered before.
 SWAYED_BY_LAST_ANSWER = ("dialog_keys", "dialog_opener")
 
@@ -38,21 +42,24 @@ class QuestionMaker:
         said = [] if sentence is None else [catalog[name] for name in mentions[sentence]]
         shown = [cue for cue in video.cues_at(t) if cue.name in catalog]
         near = said + [catalog[cue.name] for cue in shown if cue.name]
-        subject = random.choice(near if near and random.random() < 0.4 else self._concepts)
-        groups = [
-            (6, intents.of_screen(video, shown, {name for names in mentions for name in names})),
-            (1, intents.of_past(video, t, shown)),
-            (4, intents.of_places(video, shown)),
-            (1, (Intent("used", each.name, {"part": intents.part(each)}) for each in said if each.type != "action")),
-            (3, intents.of_graph(subject)),
-            (3, intents.following(random.choice(near) if near and random.random() < 0.4 else subject)),
-        ]
-        kept = [
-            (weight, [i for i in group if i.answer or random.random() < UNANSWERED_SHARE]) for weight, group in groups
-        ]
-        kept.append((1, [Intent("unanswerable", None, {"name": spoken_name(subject, random)})]))
-        intent = random.choice(random.choices([group for _, group in kept], [w * bool(group) for w, group in kept])[0])
-        after_another = intent.family not in SWAYED_BY_LAST_ANSWER and random.random() < 0.3
+        subject = random.choice(near if near and random.random() < NEARBY_SUBJECT_SHARE else self._concepts)
+        followed = random.choice(near) if near and random.random() < NEARBY_SUBJECT_SHARE else subject
+        sources = {
+            "screen": intents.of_screen(video, shown, {name for names in mentions for name in names}),
+            "past": intents.of_past(video, t, shown),
+            "places": intents.of_places(video, shown),
+            "said": (Intent("used", each.name, {"part": intents.part(each)}) for each in said if each.type != "action"),
+            "graph": intents.of_graph(subject),
+            "follow-up": intents.following(followed),
+        }
+        kept = {
+            source: [each for each in offered if each.answer or random.random() < UNANSWERED_SHARE]
+            for source, offered in sources.items()
+        }
+        kept["unanswerable"] = [Intent("unanswerable", None, {"name": spoken_name(subject, random)})]
+        weights = [WEIGHTS[source] if offered else 0 for source, offered in kept.items()]
+        intent = random.choice(random.choices(list(kept.values()), weights)[0])
+        after_another = intent.family not in SWAYED_BY_LAST_ANSWER and random.random() < AFTER_ANOTHER_SHARE
         previous = intent.previous or (random.choice(near or [subject]).name if after_another else None)
         video = intent.video or video
         if video.cues and intent.family != "used" and random.random() < SILENT_SHARE:

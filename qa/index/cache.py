@@ -1,4 +1,4 @@
-"""Prepared concepts, kept in the home until the pack changes."""
+"""Each app's ConceptIndex, saved in the home until its concepts change."""
 
 from contextlib import suppress
 from itertools import starmap
@@ -26,7 +26,7 @@ def prepare_index(catalog: Catalog, home: Path) -> ConceptIndex:
 
 
 def cached_index(app: str, revision: str, home: Path) -> ConceptIndex | None:
-    """The pool of this revision of the graph, if an earlier command prepared it."""
+    """The index of this revision of the app, if an earlier command saved one."""
     compiled = _read_cache(app, home) if revision else None
     if compiled is None or compiled.details.get("stamp") != _stamp(revision):
         return None
@@ -47,6 +47,6 @@ def _read_cache(app: str, home: Path) -> ModelFile | None:
 
 
 def _stamp(revision: str) -> list[object]:
-    """Changes with the graph, and with an upgrade of the code that compiles a pool."""
+    """Changes with the graph, and with an upgrade of the code that compiles an index."""
     sources = [path for folder in ("kg", "qa") for path in (BUNDLED.parent / folder).rglob("*.py")]
     return [revision, max(path.stat().st_mtime_ns for path in sources)]

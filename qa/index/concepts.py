@@ -23,7 +23,7 @@ ACTIONS = {"drag": "drag", "doubl": "double-click", "right": "right-click", "cli
 CONFIRMING = frozenset(terms("ok commit apply done yes"))
 # These confirm a dialog that has no OK, as does a button named after the dialog: Scale, in Scale Image.
 CONFIRMING_INSTEAD = frozenset(terms("save open create add export run print convert resize replace import insert"))
-# Trained models depend on this order.
+# Trained guessers depend on this order: a model whose layout lists other kinds is refused.
 TYPE_OF = (
     {name: name for name in TYPES}
     | dict.fromkeys(["check box", "slider", "field", "list", "tab", "button", "confirm", "cancel"], "option")
@@ -31,7 +31,14 @@ TYPE_OF = (
     | {"open menu": "menu", "modifier": "key"}
 )
 KINDS = tuple(TYPE_OF)
-SENTENCE_MATCH_BYTES = 96_000_000  # kept for each app
+FINER_KINDS = KINDS[len(TYPES) :]
+OWNER_TYPES = ("tool", "dialog", "panel", "menu", "item")
+SENTENCE_MATCH_BYTES = 96_000_000  # the size of each app's cache of matched sentences
+MIN_CACHED_SENTENCES = 100
+MEANING_GAIN = 2  # brings a cosine's lead over the average to about 0..1
+# How much a mention says that a concept is in use: its name alone, and the bonus if its owner is named too.
+NAME_WEIGHT, OWNER_BONUS = 0.8, 0.6
+KEYS_WEIGHT, PARTS_WEIGHT = 0.8, 0.35  # the same for a mention of its shortcut, and of its options
 
 
 def kind_of(concept: Concept, catalog: Catalog) -> str:
@@ -62,13 +69,13 @@ def _confirms_instead(term: str, owner: Concept, catalog: Catalog) -> bool:
 
 
 def concept_text(concept: Concept, catalog: Catalog) -> str:
-    """What a concept's embedding is made from. An option's owner is left out: it would drown what tells it apart."""
+    """The text that is embedded for a concept. An option's owner is left out, or its options would all look alike."""
     owner = concept.label.rpartition(" > ")[0] if concept.type != "option" else ""
     return f"{', '.join(filter(None, [concept.caption, *concept.aliases, owner]))}: {purpose(concept, catalog)}"
 
 
 def compile_index(catalog: Catalog, earlier: ModelFile | None = None) -> ModelFile:
-    """The slow part of a ConceptIndex, as plain data that can be kept. An earlier one's embeddings are reused."""
+    """Compute the slow parts of a ConceptIndex, as data that can be saved. Embeddings in `earlier` are reused."""
     texts = [concept_text(concept, catalog) for concept in catalog]
     keys = np.array([hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts], "S8").view(np.int64)
     known = dict(zip(earlier.arrays["keys"].tolist(), earlier.arrays["vectors"], strict=True)) if earlier else {}
@@ -95,6 +102,12 @@ class SentenceMatch:
 
 
 class ConceptIndex:
+    """An app's concepts as arrays in the catalog's order.
+
+    Each `from_*` attribute carries values one hop along the graph: `from_owner(values)` gives every concept the value
+    of the concept that it belongs to.
+    """
+
     def __init__(self, catalog: Catalog, compiled: ModelFile | None = None) -> None:
         compiled = compiled or compile_index(catalog)
         self.catalog = catalog
@@ -118,19 +131,20 @@ class ConceptIndex:
         # An OK Button says little about which dialog is open.
         self.distinctness = np.array([counts[caption] ** -0.5 for caption in self.captions], np.float32)
         self.traits = self._traits()
-        self._sentence_matches = lru_cache(max(100, SENTENCE_MATCH_BYTES // (4 * (len(Channel) + 2) * len(catalog))))(
-            self._match_sentence
-        )
+        bytes_each = np.float32().nbytes * (len(Channel) + 2) * len(catalog)  # match, named and in_use
+        cached = max(MIN_CACHED_SENTENCES, SENTENCE_MATCH_BYTES // bytes_each)
+        self._sentence_matches = lru_cache(cached)(self._match_sentence)
 
     def match(self, text: Terms, vector: Floats) -> Floats:
-        """[Channel, concepts]"""
+        """[Channel, concepts]: how well a text matches each concept. `vector` is the text's embedding."""
         found = self.lexicon.match(text)
         found[Channel.MEANING] = self.meaning(vector)
         return found
 
     def meaning(self, vector: Floats) -> Floats:
+        """How far each concept's cosine with an embedding is above the average concept's."""
         cosines = dot(self.vectors, vector)
-        above_average: Floats = np.maximum(cosines - cosines.mean(), 0) * 2
+        above_average: Floats = np.maximum(cosines - cosines.mean(), 0) * MEANING_GAIN
         return above_average
 
     def match_sentence(self, text: str, vector: Floats) -> SentenceMatch:
@@ -141,24 +155,27 @@ class ConceptIndex:
         match = self.match(words, vector)
         named = strength(match)
         # "Filter menu, Blur, Gaussian Blur" names a menu item as surely as "Crop tool" names a tool.
-        with_owner = named * (0.8 + 0.6 * self.from_owner(named))
-        triggers = np.maximum(with_owner, 0.8 * self.from_keys(named))
+        with_owner = named * (NAME_WEIGHT + OWNER_BONUS * self.from_owner(named))
+        triggers = np.maximum(with_owner, KEYS_WEIGHT * self.from_keys(named))
         parts = np.tanh(self.from_parts.total(named**2 * self.distinctness))
-        return SentenceMatch(
-            words, vector, match, named, np.maximum(triggers, self.from_opener(triggers)) + 0.35 * parts
-        )
+        in_use = np.maximum(triggers, self.from_opener(triggers)) + PARTS_WEIGHT * parts
+        return SentenceMatch(words, vector, match, named, in_use)
 
-    def _traits(self) -> Floats:
-        """[concepts, traits]: a concept's place in the graph. How richly it is described is left out on purpose."""
+    def _traits(self) -> dict[str, Floats]:
+        """Feature groups for each concept's place in the graph. How richly it is described is left out on purpose."""
         ones = np.ones(len(self.concepts), np.float32)
         types = np.eye(len(TYPES), dtype=np.float32)[self.types]
-        hops = [self.from_opener, self.from_opened, self.from_keys, self.from_general, self.from_special]
-        columns = [
-            types,
-            np.eye(len(KINDS), dtype=np.float32)[self.kinds, len(TYPES) :],
-            self.from_owner(types[:, [TYPES.index(name) for name in ("tool", "dialog", "panel", "menu", "item")]]),
-            *(hop(ones) for hop in (self.from_parts, self.from_owner, *hops)),
-            self.from_owner(self.from_owner(ones)),
-            self.distinctness,
-        ]
-        return np.column_stack(columns)
+        return {
+            "type": types,
+            "finer_kind": np.eye(len(KINDS), dtype=np.float32)[self.kinds, len(TYPES) :],
+            "owner_type": self.from_owner(types[:, [TYPES.index(name) for name in OWNER_TYPES]]),
+            "has_parts": self.from_parts(ones),
+            "has_owner": self.from_owner(ones),
+            "has_opener": self.from_opener(ones),
+            "opens": self.from_opened(ones),
+            "has_keys": self.from_keys(ones),
+            "has_general": self.from_general(ones),
+            "has_special": self.from_special(ones),
+            "owner_has_owner": self.from_owner(self.from_owner(ones)),
+            "distinctness": self.distinctness,
+        }

@@ -7,7 +7,7 @@ from qa.arrays import Floats, Indices
 
 
 def links_along(catalog: Catalog, relation: str) -> Indices:
-    """[2, links]: the positions of the concepts that name a target by this relation, and of those targets."""
+    """[2, links]: the catalog positions of the source and the target of each link of this relation."""
     position = catalog.positions
     pairs = {(position[each.name], position[name]) for each in catalog for name in getattr(each, relation)}
     return np.array(sorted(pairs), np.int64).reshape(-1, 2).T
@@ -22,6 +22,7 @@ class Hop:
         self._size = size
         receivers, starts, counts = np.unique(self._receivers, return_index=True, return_counts=True)
         # Receivers with about as many senders share a rectangle, padded with repeats: ten times quicker than reduceat.
+        # Widths are powers of four, which keeps the rectangles few.
         widths = 4 ** np.ceil(np.log2(counts) / 2).astype(np.int64)
         self._rectangles = [
             self._senders[starts[widths == width] + np.arange(width)[:, None] % counts[widths == width]]

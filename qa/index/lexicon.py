@@ -17,12 +17,17 @@ from qa.models.files import ModelFile
 
 # Common in speech, whatever the app, so worth little even where a pack seldom uses them.
 FILLER = frozenset(terms(FILLER_WORDS))
-FILLER_WEIGHT = 0.03
-NUMBER_WEIGHT = 0.2
-MAX_TRIGGERED = 2
+FILLER_WEIGHT, NUMBER_WEIGHT = 0.03, 0.2  # other terms weigh up to 1, the more the rarer they are in the pack
+RARITY_SMOOTHING = 20  # concepts added to the pack's count, so that a tiny pack's terms still have weight
+PHRASE_SMOOTHING = 0.1  # added to a phrase's weight, so that one made of common words is never fully covered
+MIN_COVER = 0.15  # a smaller share of a phrase counts as none
+OVERLAP_SCALE = 2  # the shared weight at which OVERLAP reaches tanh(1)
+MAX_TRIGGERED = 2  # commands whose descriptions are added to their shortcut's
 
 
 class Channel(IntEnum):
+    """The ways in which a text can match a concept. Each is a row of the array that `match` returns."""
+
     COVER = 0  # the largest share of one of the concept's phrases that the text holds, in any order
     PHRASE = 1  # a phrase of the concept stands in the text, and not inside a longer one; more for rare words
     FULL = 2  # that phrase is the full name: "crop tool", not "crop"
@@ -47,7 +52,7 @@ def purpose(concept: Concept, catalog: Catalog) -> str:
 
 
 def compile_lexicon(catalog: Catalog) -> ModelFile:
-    """The slow part of a Lexicon, as plain data that can be kept."""
+    """Compute the slow parts of a Lexicon, as data that can be saved."""
     named = PhraseIndex.of(catalog).concepts
     documents = [set(terms(f"{concept.caption} {purpose(concept, catalog)}")) for concept in catalog]
     for phrase, concepts in named.items():
@@ -55,13 +60,11 @@ def compile_lexicon(catalog: Catalog) -> ModelFile:
             documents[concept].update(phrase)
     counts = Counter(term for document in documents for term in sorted(document))
     # Scaled to 0..1, so that packs of any size give the same range.
-    weight = {
-        term: math.log((len(catalog) + 20) / count) / math.log(len(catalog) + 20) for term, count in counts.items()
-    }
+    size = len(catalog) + RARITY_SMOOTHING
+    weight = {term: math.log(size / count) / math.log(size) for term, count in counts.items()}
     # A number in speech is nearly always a value, not the key or the menu item of that name.
-    weight |= {term: NUMBER_WEIGHT for term in weight if term.isdecimal()} | dict.fromkeys(
-        FILLER & set(weight), FILLER_WEIGHT
-    )
+    weight |= {term: NUMBER_WEIGHT for term in weight if term.isdecimal()}
+    weight |= dict.fromkeys(FILLER & set(weight), FILLER_WEIGHT)
     number = {term: at for at, term in enumerate(weight)}
 
     def postings(rows: Iterable[Iterable[str]]) -> Indices:
@@ -114,19 +117,20 @@ class Lexicon:
     def match(self, text: Terms) -> Floats:
         """[Channel, concepts], with MEANING left at 0."""
         found = np.zeros((len(Channel), self.size), np.float32)
-        shares = (self._phrases.shared_weight(text) / (self._phrases.totals + 0.1))[self._pair_phrases]
-        touched = np.flatnonzero(shares > 0.15)
+        shares = (self._phrases.shared_weight(text) / (self._phrases.totals + PHRASE_SMOOTHING))[self._pair_phrases]
+        touched = np.flatnonzero(shares > MIN_COVER)
         np.maximum.at(found[Channel.COVER], self._pair_concepts[touched], shares[touched])
-        found[Channel.OVERLAP] = np.tanh(self._documents.shared_weight(text) / 2)
+        found[Channel.OVERLAP] = np.tanh(self._documents.shared_weight(text) / OVERLAP_SCALE)
         for start, end in self.index.longest_spans(text):
             concepts, in_full = self.concepts_named(text[start:end])
-            strength = math.tanh(sum(self.weight[term] for term in text[start:end]))
-            found[Channel.PHRASE, concepts] = np.maximum(found[Channel.PHRASE, concepts], strength)
+            rarity = math.tanh(sum(self.weight[term] for term in text[start:end]))
+            found[Channel.PHRASE, concepts] = np.maximum(found[Channel.PHRASE, concepts], rarity)
             found[Channel.FULL, in_full] = 1
             found[Channel.PLACE, concepts] = end / len(text)
         return found
 
     def concepts_named(self, phrase: Terms) -> tuple[Indices, Indices]:
+        """The concepts that have this phrase as a name, and those of them whose full name it is."""
         if phrase not in self._named:
             concepts, forms = np.array(self.index.concepts[phrase], np.int64).T
             self._named[phrase] = concepts, concepts[forms == Form.FULL]

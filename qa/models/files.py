@@ -13,13 +13,14 @@ from safetensors.numpy import save
 
 from kg.errors import BadInputError
 from kg.runtime.files import replacing
+from qa.models import format1
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 
 
 @dataclass(frozen=True)
 class ModelFile:
-    """`details` is plain JSON, and for a model holds its kind and, once trained for an app, that app."""
+    """Named arrays, and `details` as plain JSON. A model's details say its kind, its inputs and any app it is for."""
 
     details: dict[str, Any]
     arrays: dict[str, NDArray[Any]]
@@ -34,6 +35,7 @@ class ModelFile:
 
     @classmethod
     def load(cls, path: Path) -> "ModelFile":
+        """A file of format 1 is converted in memory, and stays as it is on disk."""
         remedy = "Run 'qa train' again, or delete the file to use the starter model."
         try:
             with safe_open(path, "numpy") as stored:
@@ -41,12 +43,16 @@ class ModelFile:
                 arrays = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
         except (SafetensorError, OSError, TypeError) as error:
             raise BadInputError(f"{path} is not a readable model ({error}). {remedy}") from error
-        if metadata.get("format") != str(MODEL_FORMAT):
-            found = metadata.get("format", "none")
-            raise BadInputError(f"{path} has model format {found}, and this Cuegraph reads {MODEL_FORMAT}. {remedy}")
+        found = metadata.get("format", "none")
+        if found not in ("1", str(MODEL_FORMAT)):
+            raise BadInputError(
+                f"{path} has model format {found}, and this Cuegraph reads formats up to {MODEL_FORMAT}. "
+                f"If a newer Cuegraph wrote it, upgrade. {remedy}"
+            )
         if metadata.get("sha256") != _digest(metadata.get("details", ""), arrays):
             raise BadInputError(f"{path} is damaged: its contents do not match its checksum. {remedy}")
-        return cls(json.loads(metadata["details"]), arrays)
+        details = json.loads(metadata["details"])
+        return cls(format1.upgraded(details) if found == "1" else details, arrays)
 
 
 def _digest(details: str, arrays: dict[str, NDArray[Any]]) -> str:

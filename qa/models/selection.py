@@ -1,9 +1,10 @@
-"""Which model answers for an app, and making it ready."""
+"""Choosing the model file that answers for an app, and loading it."""
 
 from pathlib import Path
 
 from kg.errors import BadInputError
 from kg.settings import BUNDLED
+from qa.evidence.layout import LayoutError
 from qa.evidence.ranker import EvidenceRanker
 from qa.index.concepts import ConceptIndex
 from qa.models.files import ModelFile
@@ -38,5 +39,10 @@ def load_ranker(path: Path, concept_index: ConceptIndex) -> Ranker:
 
             return PaperRanker(model, concept_index.catalog)
         return EvidenceRanker(model, concept_index)
+    except LayoutError as error:
+        raise LayoutError(
+            f"{path} does not fit this Cuegraph: {error}. If a newer Cuegraph wrote it, upgrade. "
+            "Otherwise run 'qa train' again."
+        ) from error
     except (KeyError, TypeError) as error:
         raise BadInputError(f"{path} is not a model that this Cuegraph can answer with. Run 'qa train'.") from error

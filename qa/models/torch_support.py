@@ -12,6 +12,10 @@ from torch import Tensor, nn
 from kg.runtime.progress import track
 from qa.arrays import Indices
 
+WARM_UP_SHARE = 0.05  # of the steps
+MAX_GRADIENT_NORM = 5.0
+SCORING_BATCH = 256  # questions at a time, when nothing is being learnt
+
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -30,16 +34,16 @@ def fit(
     learning_rate: float,
     weight_decay: float = 0.0,
 ) -> None:
-    """Adam, with a short warm-up and then a linear decay, so that the last step needs no choosing on held-out data."""
+    """Train with AdamW. The rate warms up and then falls to 0, so no held-out data is needed to pick a checkpoint."""
     optimiser = torch.optim.AdamW(network.parameters(), learning_rate, weight_decay=weight_decay, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (0.05 * len(batches) + 1), 1 - step / len(batches))
+        optimiser, lambda step: min((step + 1) / (WARM_UP_SHARE * len(batches) + 1), 1 - step / len(batches))
     )
     network.train()
     for batch in track(batches, title):
         optimiser.zero_grad()
         torch.autograd.backward(loss(batch))
-        nn.utils.clip_grad_norm_(network.parameters(), 5.0)
+        nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT_NORM)
         optimiser.step()
         schedule.step()
     network.eval()

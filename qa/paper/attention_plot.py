@@ -10,6 +10,9 @@ from qa.library import Example
 from qa.paper.inputs import STREAMS
 from qa.paper.training import PaperModel
 
+FIGURE_INCHES, DOTS_PER_INCH = (9, 5.5), 100
+LABEL_LETTERS, LABEL_POINTS = 62, 9  # the length of a label's line, and the size of its type
+
 
 def plot_attention(network: PaperModel, example: Example, path: Path) -> None:
     query, reach = example.query, network.network.settings.window
@@ -20,14 +23,15 @@ def plot_attention(network: PaperModel, example: Example, path: Path) -> None:
     said = [f"s{at}: {sentences[at].text}" if 0 <= at < len(sentences) else "(no sentence)" for at in indices]
     shown = query.video.cues_at(query.t)
     cues = [f"{kind}: {', '.join(c.name for c in shown if c.type == kind and c.name) or 'none'}" for kind in STREAMS]
-    figure = Figure(figsize=(9, 5.5), layout="constrained")
+    figure = Figure(figsize=FIGURE_INCHES, layout="constrained")
     for axes, kind, labels in zip(
-        figure.subplots(2, height_ratios=[5, 3]), ("temporal", "spatial"), (said, cues), strict=True
+        figure.subplots(2, height_ratios=[len(said), len(cues)]), ("temporal", "spatial"), (said, cues), strict=True
     ):
         axes.barh(range(len(labels)), weights[kind][0].tolist())
-        axes.set_yticks(range(len(labels)), [textwrap.fill(label, 62) for label in labels], parse_math=False, size=9)
+        wrapped = [textwrap.fill(label, LABEL_LETTERS) for label in labels]
+        axes.set_yticks(range(len(labels)), wrapped, parse_math=False, size=LABEL_POINTS)
         axes.set(xlim=(0, 1), title=f"{kind.capitalize()} attention")
         axes.invert_yaxis()
     predicted = network.answers[int(scores.argmax())]
     figure.suptitle(f"Q: {query.text}\nAnswer: {example.answer}.  Predicted: {predicted}", parse_math=False)
-    figure.savefig(path, dpi=100)
+    figure.savefig(path, dpi=DOTS_PER_INCH)

@@ -1,4 +1,4 @@
-"""The paper's tables. Each finished run is kept in a file, so that a stopped reproduction goes on where it was."""
+"""The paper's tables. Each finished run is kept in a file, so that a stopped reproduction can resume."""
 
 import hashlib
 import json

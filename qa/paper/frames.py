@@ -17,7 +17,7 @@ from tutorials.video import Video
 from vision.frames import frame_at
 
 WEIGHTS = "timm/resnet18.a1_in1k"
-SIDE = 224
+SIDE = 224  # pixels
 
 
 def frame_features(videos: Iterable[Video]) -> dict[str, Floats]:

@@ -14,8 +14,9 @@ from tutorials.video import Video
 
 STREAMS = ("tool", "dialog", "panel")
 CUES_PER_STREAM = 4
-MIN_WORDS, MAX_WORDS = 5, 50
-FRAME_FEATURES = 512
+MIN_WORDS, MAX_WORDS = 5, 50  # a text is padded to the first and cut to the second
+CACHED_TEXTS = 100_000
+FRAME_FEATURES = 512  # the width of ResNet-18's last layer
 FrameFeatures = Mapping[str, Floats]  # by video: [sentences, FRAME_FEATURES]
 
 
@@ -27,7 +28,7 @@ class PaperSettings:
     visual: Literal["none", "cues", "frames"] = "cues"
     answers: Literal["random", "deepwalk", "node2vec"] = "deepwalk"
     attention: Literal["none", "temporal", "spatial", "dual"] = "none"
-    window: int = 2
+    window: int = 2  # sentences each way
     filters: int = 100
     hidden: int = 300
     dropout: float = 0.5
@@ -44,13 +45,13 @@ def _tokenizer() -> Any:
     return spacy.blank("en").tokenizer
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=CACHED_TEXTS)
 def tokens(text: str) -> tuple[str, ...]:
     return tuple(token.lower_ for token in _tokenizer()(text) if not token.is_space)
 
 
 class InputMaker:
-    """Row 0 of the words is padding or an unknown word; row 0 of the cues is nothing on screen."""
+    """Turns questions into arrays of ids. Word 0 is an unknown word, and cue 0 is nothing on screen."""
 
     def __init__(
         self, settings: PaperSettings, words: Sequence[str], answers: Sequence[str], frames: FrameFeatures | None = None

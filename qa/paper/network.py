@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from qa.paper.inputs import FRAME_FEATURES, STREAMS, PaperSettings
 
-FILTER_WIDTHS = (3, 4, 5)
+FILTER_WIDTHS = (3, 4, 5)  # words
 
 
 class SentenceEncoder(nn.Module):

@@ -14,12 +14,12 @@ from kg.text.fasttext import DIMENSIONS, WordVectors, read_vectors
 from qa.arrays import Floats, Indices
 from qa.library import Example
 from qa.models.files import ModelFile
-from qa.models.torch_support import best_device, fit, shuffled_batches, to_onnx
+from qa.models.torch_support import SCORING_BATCH, best_device, fit, shuffled_batches, to_onnx
 from qa.paper.inputs import FrameFeatures, InputMaker, PaperSettings, tokens
 from qa.paper.network import PaperNetwork
 from qa.query import Query
 
-WORD_SPREAD, ANSWER_SPREAD = 0.3, 0.1
+WORD_SPREAD, ANSWER_SPREAD = 0.3, 0.1  # the root mean square of a vector's entries when training starts
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class PaperModel:
         return cls(network, InputMaker(settings, vocabulary.words, names, frames), vocabulary.words, names)
 
     def learn(self, catalog: Catalog, examples: Sequence[Example]) -> None:
-        """Minimise the negative log likelihood of the answer over the whole pool."""
+        """Minimise the negative log likelihood of the answer over all the concepts."""
         answered = [(example.query, catalog.positions[example.answer]) for example in examples if example.answer]
         if not answered:
             raise BadInputError(
@@ -85,7 +85,8 @@ class PaperModel:
 
     def scores(self, queries: Sequence[Query]) -> Floats:
         with torch.no_grad():
-            parts = [self.network(**self.tensors(queries[at : at + 256])) for at in range(0, len(queries), 256)]
+            starts = range(0, len(queries), SCORING_BATCH)
+            parts = [self.network(**self.tensors(queries[at : at + SCORING_BATCH])) for at in starts]
         return torch.cat(parts).cpu().numpy()
 
     def to_file(self, sample: Query) -> ModelFile:
@@ -94,7 +95,7 @@ class PaperModel:
             "kind": "paper",
             "settings": asdict(self.network.settings),
             "words": self.words,
-            "pool": self.answers,
+            "concepts": self.answers,
         }
         return ModelFile(details, {"network": to_onnx(self.network, self.tensors([sample]), varying)})
 
@@ -113,6 +114,6 @@ def train_network(
 
 
 def _standardised(vectors: Tensor, spread: float) -> Tensor:
-    """Vectors trained on little data share a large common direction, which would drown their differences."""
+    """Centre and rescale. Vectors trained on little data share a large common part that hides their differences."""
     centred = vectors - vectors.mean(dim=0)
     return torch.nn.functional.normalize(centred, dim=1) * spread * float(np.sqrt(vectors.shape[1]))

@@ -1,4 +1,4 @@
-"""Finding moments across the library: what each source finds is added up where it coincides."""
+"""Searching all videos. Each source gives hits, and the scores of hits at the same moment are added up."""
 
 import unicodedata
 from collections import defaultdict
@@ -13,11 +13,12 @@ from qa.search.sources import Hit, find_hits
 
 MAX_LETTERS = 500
 MAX_TOP = 200
-HITS = 60  # from each source, at least
-MIN_SCORE = 0.2
+MIN_HITS, HITS_PER_MOMENT = 60, 3  # asked of each source: at least the first, and the second for each moment wanted
+MIN_SCORE = 0.2  # of a moment; a perfect hit from one source scores that source's weight
 MIN_SHARE_OF_BEST = 0.15
-NEAR = 3.0  # seconds within which what is said and what is shown support each other
-SAME_MOMENT = 12.0
+SUPPORT_SECONDS = 3.0  # within which what is said and what is shown support each other
+SAME_MOMENT_SECONDS = 12.0  # of two results that are closer than this, only the better is given
+SCORE_DECIMALS = 3
 WEIGHTS = {"speech": 1.0, "meaning": 1.0, "screen": 0.8, "concepts": 0.8}
 
 
@@ -64,12 +65,12 @@ def search(graph: Graph, text: str, app: str | None = None, top: int = 10) -> li
     if not 1 <= top <= MAX_TOP:
         raise BadInputError(f"Cannot give {top} moments. Ask for 1 to {MAX_TOP}.")
     app = choose_app(graph, app) if app else None
-    hits = find_hits(graph, text, app, max(HITS, 3 * top)) if terms(text) else []
+    hits = find_hits(graph, text, app, max(MIN_HITS, HITS_PER_MOMENT * top)) if terms(text) else []
     return _describe(graph, _best_places(hits, top))
 
 
 def _best_places(hits: list[Hit], top: int) -> list[_Place]:
-    """Of places that are close together, the best stays."""
+    """The best places, leaving out any that is close to a better one."""
     by_video = defaultdict(list)
     for hit in hits:
         by_video[hit.video].append(hit)
@@ -91,12 +92,12 @@ def _place(hit: Hit, of_its_video: list[Hit]) -> _Place:
     support = [each for each in of_its_video if _supports(each, hit)]
     shares: dict[str, float] = {}
     for each in support:
-        shares[each.source] = max(shares.get(each.source, 0), round(WEIGHTS[each.source] * each.score, 3))
+        shares[each.source] = max(shares.get(each.source, 0), round(WEIGHTS[each.source] * each.score, SCORE_DECIMALS))
     return _Place(hit, shares, support)
 
 
 def _repeats(hit: Hit, better: _Place) -> bool:
-    close = abs(better.hit.begin - hit.begin) < SAME_MOMENT
+    close = abs(better.hit.begin - hit.begin) < SAME_MOMENT_SECONDS
     return better.hit.video == hit.video and (close or (bool(hit.shown) and hit in better.support))
 
 
@@ -104,13 +105,15 @@ def _supports(other: Hit, hit: Hit) -> bool:
     if other.shown is None:
         return hit.shown is None and other.begin == hit.begin
     end = hit.end if hit.shown is None else hit.begin
-    return other.begin - NEAR <= end and hit.begin < other.end
+    return other.begin - SUPPORT_SECONDS <= end and hit.begin < other.end
 
 
 def _describe(graph: Graph, found: list[_Place]) -> list[Moment]:
     places = [[each.hit.video, each.hit.begin] for each in found]
     moments = []
-    for row in sorted(graph.read("search_moments", moments=places, lingering=NEAR), key=lambda row: row["position"]):
+    for row in sorted(
+        graph.read("search_moments", moments=places, lingering=SUPPORT_SECONDS), key=lambda row: row["position"]
+    ):
         hit, shares, support = found[row["position"]]
         support = sorted(support, key=lambda each: -each.score)
         sentence = row["sentence"] or {"index": None, "text": ""}
@@ -126,7 +129,7 @@ def _describe(graph: Graph, found: list[_Place]) -> list[Moment]:
                 text=sentence["text"],
                 on_screen=list(dict.fromkeys(each.shown for each in support if each.shown)),
                 concepts=[each.to_json() for each in dict.fromkeys(each.concept for each in support if each.concept)],
-                score=round(sum(shares.values()), 3),
+                score=round(sum(shares.values()), SCORE_DECIMALS),
                 matched=shares,
             )
         )

@@ -16,8 +16,10 @@ from qa.models.files import ModelFile
 from qa.models.selection import STARTER, trained_model_path
 from tutorials.store import with_vectors
 
-GENERATED_QUESTIONS = 3000
+MAX_GENERATED_QUESTIONS = 3000
+GENERATED_PER_CONCEPT = 10
 QUESTIONS_PER_SYNTHETIC_VIDEO = 40
+MISSED_CUE_SHARES = (0, 0.1, 1)  # one is drawn for each synthetic video; 1 leaves a bare transcript
 
 
 def train_model(
@@ -34,7 +36,7 @@ def train_model(
     require_extra("train", "torch", "torch_geometric", "onnx", "fasttext", "spacy")
     started = time.monotonic()
     if output:
-        # A path that cannot be used is better found before the training than after it.
+        # Fail on an unusable path now, not after the training.
         output.parent.mkdir(parents=True, exist_ok=True)
     library = Library.load(graph, app).training_part()
     catalog, labelled = library.catalog, library.examples()
@@ -54,7 +56,8 @@ def train_model(
         from qa.training.evidence import train_for_app
 
         concept_index = prepare_index(catalog, graph.settings.home)
-        generated = generate_examples(library, min(GENERATED_QUESTIONS, 10 * len(catalog)), Random(seed))
+        count = min(MAX_GENERATED_QUESTIONS, GENERATED_PER_CONCEPT * len(catalog))
+        generated = generate_examples(library, count, Random(seed))
         deepwalk = load_embeddings(graph, catalog, "deepwalk")
         model = train_for_app(ModelFile.load(STARTER), concept_index, labelled, generated, deepwalk, epochs, seed)
     model.details["app"] = catalog.app
@@ -67,14 +70,12 @@ def train_model(
 
 
 def generate_examples(library: Library, count: int, random: Random) -> list[Example]:
-    """Half about the app's own videos, and half about imagined ones, which reach what the videos do not."""
+    """Half are about the app's own videos. The rest are about synthetic ones, which cover the other concepts."""
     maker, videos = QuestionMaker(library.catalog, random), list(library.videos.values())
     examples = maker.about(videos, count // 2) if videos else []
     remaining = count - len(examples)
-    synthetic = [
-        as_recognised(
-            synthetic_video(f" imagined {number}", library.catalog, random), random, random.choice([0, 0.1, 1])
-        )
-        for number in range(1 + remaining // QUESTIONS_PER_SYNTHETIC_VIDEO)
-    ]
+    synthetic = []
+    for number in range(1 + remaining // QUESTIONS_PER_SYNTHETIC_VIDEO):
+        video = synthetic_video(f" synthetic {number}", library.catalog, random)
+        synthetic.append(as_recognised(video, random, random.choice(MISSED_CUE_SHARES)))
     return examples + maker.about(with_vectors(synthetic), remaining)

@@ -90,19 +90,19 @@ def test_a_bad_model_file_is_refused_by_name(labelled, cuegraph, monkeypatch):
     replace(starter, details={}).save(path)
     assert "not a model that" in refusal()
     replace(starter, arrays=starter.arrays | {"scorer": starter.arrays["guesser"]}).save(path)
-    assert "does not fit" in cuegraph("ask", "--video", "held", "--t", 1, "what", fails=True).stderr
+    assert "does not fit" in refusal()
     path.write_bytes(STARTER.read_bytes()[:-4] + b"oops")
     assert "damaged" in refusal()
     path.write_bytes(b"\x80\x04 a pickle")
     assert "not a readable model" in refusal()
     with monkeypatch.context() as newer:
-        newer.setattr(model_files, "MODEL_FORMAT", 2)
+        newer.setattr(model_files, "MODEL_FORMAT", 3)
         starter.save(path)
-    assert "format 2" in refusal()
+    assert "format 3" in refusal()
 
 
 def test_the_starter_names_no_app_or_concept():
-    assert ModelFile.load(STARTER).details == {"kind": "evidence"}
+    assert ModelFile.load(STARTER).details.keys() == {"kind", "layout"}
 
 
 def test_help_and_asking_load_no_heavy_library(library):

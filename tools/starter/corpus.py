@@ -1,4 +1,4 @@
-"""Reading the model-written tutorials: one folder for each bundled pack, and some for imagined apps.
+"""Reading the model-written tutorials: one folder for each bundled pack, and some for fictional apps.
 
     # A title
     S: A spoken sentence. || tool=NAME; dialog=NAME; panel=NAME; panel=NAME; menu=NAME
@@ -33,7 +33,7 @@ class Tutorial:
     questions: list[Asked] = field(default_factory=list)
 
 
-def imagined_packs() -> list[Path]:
+def fictional_packs() -> list[Path]:
     return sorted(manifest.parent for manifest in FOLDER.glob("*/pack.toml"))
 
 
