@@ -10,6 +10,7 @@ import click
 from kg.errors import BadInputError, CuegraphError, report_all, require_extra
 from kg.runtime.console import app_option, json_option, open_graph, report, table
 from kg.runtime.progress import log
+from kg.runtime.threads import sleep_when_idle
 from kg.settings import BUNDLED, Settings
 
 if TYPE_CHECKING:
@@ -186,6 +187,7 @@ def train(
     No app needs this: the bundled networks are general. Example: vision train --app gimp --minutes 10
     """
     require_extra("train", "torch", "torchvision", "ultralytics", "onnx")
+    sleep_when_idle()
     from vision.training.networks import train_networks
 
     known = _pack(app, pack)

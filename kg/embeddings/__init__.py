@@ -10,6 +10,7 @@ from kg.catalog import load_catalog
 from kg.concepts import Catalog
 from kg.errors import CuegraphError, require_extra
 from kg.graph import Graph, Transaction
+from kg.runtime.threads import sleep_when_idle
 
 METHODS = ("deepwalk", "node2vec")
 VECTORS_PER_QUERY = 2000
@@ -18,6 +19,7 @@ VECTORS_PER_QUERY = 2000
 def embed(graph: Graph, app: str, dimensions: int = 300, seed: int = 0) -> int:
     """Compute and store both embeddings of an app's graph. Returns the number of concepts."""
     require_extra("train", "torch", "torch_geometric")
+    sleep_when_idle()
     from kg.embeddings.walks import embed_catalog
 
     catalog = load_catalog(graph, app)

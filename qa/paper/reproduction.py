@@ -7,6 +7,7 @@ from typing import Any
 from kg.catalog import list_apps
 from kg.errors import BadInputError, require_extra
 from kg.graph import Graph
+from kg.runtime.threads import sleep_when_idle
 from qa.library import HELD_OUT_PREFIXES
 from tutorials.importing.questions import load_questions
 from tutorials.store import list_videos
@@ -17,6 +18,7 @@ def reproduce_all(
 ) -> dict[str, Any]:
     """Rows that need no frames run on every such app; the rest only where the videos have ground-truth cues."""
     require_extra("train", "torch", "torch_geometric", "fasttext", "spacy", "matplotlib")
+    sleep_when_idle()
     from qa.paper.attention_plot import plot_attention
     from qa.paper.corpora import load_corpus
     from qa.paper.experiments import reproduce, train_on

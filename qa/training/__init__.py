@@ -8,6 +8,7 @@ from typing import Any
 from kg.embeddings import load_embeddings
 from kg.errors import require_extra
 from kg.graph import Graph
+from kg.runtime.threads import sleep_when_idle
 from qa.generation.questions import QuestionMaker
 from qa.generation.synthetic_videos import as_recognised, synthetic_video
 from qa.index.cache import prepare_index
@@ -34,6 +35,7 @@ def train_model(
 ) -> dict[str, Any]:
     """Train on all but the held-out splits. The app's old model stays in place until the new one is whole."""
     require_extra("train", "torch", "torch_geometric", "onnx", "fasttext", "spacy")
+    sleep_when_idle()
     started = time.monotonic()
     if output:
         # Fail on an unusable path now, not after the training.
