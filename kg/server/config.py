@@ -1,11 +1,7 @@
-"""What the local Neo4j is started with: its configuration, first password and command line."""
+"""What the local Neo4j is started with: its configuration, first password and Java's options."""
 
 import hashlib
-import os
 import secrets
-import shutil
-import socket
-from collections.abc import Sequence
 from pathlib import Path
 
 from kg.runtime.files import write_private
@@ -47,10 +43,6 @@ CONFIGURATION = {
 }
 
 
-def home_argument(folder: Path) -> str:
-    return f"--home-dir={folder}"
-
-
 def configure(folder: Path, bolt_port: int, http_port: int) -> None:
     # Neo4j serves Browser from the classpath only if an empty web/ exists.
     for name in ("logs", "web"):
@@ -75,19 +67,3 @@ def set_first_password(folder: Path, password_file: Path) -> None:
     write_private(password_file, password + "\n")
     account = f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{HASH_ROUNDS}:\n"
     write_private(folder / "data" / "dbms" / "auth.ini", account)
-
-
-def command_line(folder: Path, java: str, classpath: Sequence[Path]) -> list[str]:
-    hosts, scratch, arguments = folder / "conf" / "hosts", folder / "tmp", folder / "conf" / "java.args"
-    # Neo4j looks up this machine's name. Given a hosts file, Java never asks a name server.
-    write_private(hosts, f"{HOST} localhost {socket.gethostname()}\n")
-    # What a killed server leaves here goes at the next start.
-    shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir(exist_ok=True)
-    options = [*JVM_FLAGS, f"-Djdk.net.hosts.file={hosts}", f"-Djava.io.tmpdir={scratch}", f"-Djna.tmpdir={scratch}"]
-    options += ["-cp", os.pathsep.join(map(str, classpath))]
-    # In a file, since the classpath is longer than some systems let a command line be.
-    quoted = ('"' + option.replace("\\", "\\\\").replace('"', '\\"') + '"' for option in options)
-    write_private(arguments, "\n".join(quoted))
-    main = ["org.neo4j.server.CommunityEntryPoint", home_argument(folder), f"--config-dir={folder / 'conf'}"]
-    return [java, f"@{arguments}", *main, "--console-mode"]

@@ -3,7 +3,6 @@
 import json
 import shutil
 import socket
-import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,7 +14,7 @@ import psutil
 from kg.errors import UnavailableError
 from kg.runtime.files import write_private
 from kg.runtime.progress import log
-from kg.server import config
+from kg.server import config, launch
 from kg.server.config import HOST, USERNAME
 from kg.settings import Login
 
@@ -51,6 +50,8 @@ class LocalServer:
         self._state_file = self.folder / "server.json"
         self._data = self.folder / "data"
         self._unfinished = self._data / "first-start"
+        # A server that version 0.1 started may still run after an upgrade.
+        self._earlier_marker = f"--home-dir={self.folder}"
 
     def status(self) -> Running | None:
         try:
@@ -106,19 +107,18 @@ class LocalServer:
 
     def _is_ours(self, pid: int) -> bool:
         """A stale state file may name a pid that now belongs to another program."""
-        try:
-            return config.home_argument(self.folder) in psutil.Process(pid).cmdline()
-        except (psutil.Error, ValueError, TypeError):
-            return False
+        return not {launch.marker(self.folder), self._earlier_marker}.isdisjoint(_arguments(pid))
 
     def _end_processes(self, patience: float = STOP_SECONDS) -> bool:
         """Finds this home's server by its command line, so that it is found even without a state file."""
         pids = [pid for pid in psutil.pids() if self._is_ours(pid)]
         self._state_file.unlink(missing_ok=True)
+        (self.folder / launch.KEEP_RUNNING).unlink(missing_ok=True)
         for pid in pids:
             with suppress(psutil.NoSuchProcess):
                 process = psutil.Process(pid)
-                process.terminate()
+                if self._earlier_marker in _arguments(pid):
+                    process.terminate()
                 deadline = time.monotonic() + patience
                 while process.status() != psutil.STATUS_ZOMBIE:
                     if time.monotonic() > deadline:
@@ -128,27 +128,17 @@ class LocalServer:
 
     def _launch(self, preferred_ports: tuple[int, int] = STANDARD_PORTS) -> Running:
         from kg.server import jars
-        from kg.server.java import find_java
 
         self._end_processes()
         self._require_space()
-        java, repository = find_java(), jars.local_repository()
+        repository = jars.local_repository()
         available = jars.fetch(jars.listed_jars(), repository)
         log.info("Starting Neo4j in %s", self.folder)
         bolt_port, http_port = _free_ports(preferred_ports)
         config.configure(self.folder, bolt_port, http_port)
         if self._unfinished.exists() or not (self._data / "databases").exists():
             self._begin_store()
-        with self.log_file.open("wb") as output:
-            process = subprocess.Popen(
-                config.command_line(self.folder, java, [jar.path(repository) for jar in available]),
-                cwd=self.folder,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-            )
+        process = launch.spawn(self.folder, [jar.path(repository) for jar in available], self.log_file)
         # A process's command line is readable only a moment after it is spawned.
         while process.poll() is None and not self._is_ours(process.pid):
             time.sleep(0.01)
@@ -195,6 +185,13 @@ class LocalServer:
 
 class _PortTakenError(UnavailableError):
     """A port that was free when chosen was taken before Neo4j could bind it."""
+
+
+def _arguments(pid: int) -> list[str]:
+    try:
+        return list(psutil.Process(pid).cmdline())
+    except (psutil.Error, ValueError, TypeError):
+        return []
 
 
 def _free_ports(preferred: tuple[int, ...]) -> list[int]:
