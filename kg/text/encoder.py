@@ -19,6 +19,7 @@ from kg.settings import download_folder
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 # Stored vectors are comparable only with those of the very same model.
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 FILES = {
     "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
@@ -80,10 +81,14 @@ def _fetch(name: str, sha256: str) -> bytes:
     path = download_folder() / "minilm" / Path(name).name
     if path.is_file() and hashlib.sha256(data := path.read_bytes()).hexdigest() == sha256:
         return data
-    remedy = f"Check the network and try again, or put the file at {path}"
-    data = download(REPOSITORY, name, remedy).read_bytes()
+    remedy = f"You can also put the file at {path}"
+    fetched = download(REPOSITORY, name, remedy, REVISION)
+    data = fetched.read_bytes()
     if hashlib.sha256(data).hexdigest() != sha256:
-        raise UnavailableError(f"{name} of {REPOSITORY} does not have the SHA-256 sum {sha256}. {remedy}")
+        raise UnavailableError(
+            f"{name} of {REPOSITORY} does not have the SHA-256 sum {sha256}. "
+            f"Delete {fetched.resolve()} and try again. {remedy}"
+        )
     with replacing(path) as scratch:
         scratch.write_bytes(data)
     return data
