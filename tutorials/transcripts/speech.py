@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kg.concepts import Catalog
-from kg.errors import BadInputError, UnavailableError, require_extra
+from kg.errors import BadInputError, UnavailableError, explain, require_extra
 from tutorials.transcripts.captions import Caption, spoken
 
 DEFAULT_MODEL = "openai/whisper-base"
@@ -93,9 +93,10 @@ def _load(model: str) -> Any:
         return WhisperModel(
             str(model_folder(model)), device="cpu", compute_type="int8", cpu_threads=os.cpu_count() or 0
         )
-    except Exception as error:  # the hub's client raises its HTTP library's errors as well as its own
+    except UnavailableError as error:
+        return f"Cannot load the speech model {model!r}. {error}"
+    except OSError as error:
+        return f"Cannot load the speech model {model!r}. {explain(error)}"
+    except Exception as error:  # CTranslate2 and safetensors raise many kinds for a damaged model
         cause = str(error).strip().partition("\n")[0].rstrip(".")[:200]
-        return (
-            f"Cannot load the speech model {model!r}: {cause}. "
-            "Check the network, or give --model another name or a folder."
-        )
+        return f"Cannot load the speech model {model!r}: {cause}. Give --model another name or folder."

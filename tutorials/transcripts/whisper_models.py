@@ -7,14 +7,13 @@ Transformers, so their arrays are copied into its model specification here.
 import hashlib
 import json
 import shutil
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from kg.errors import BadInputError, CuegraphError
+from kg.errors import BadInputError, UnavailableError
 from kg.runtime.files import scratch_beside
 from kg.runtime.hub import download
 from kg.runtime.progress import log
@@ -23,7 +22,10 @@ from kg.settings import download_folder
 CHECKPOINT = "model.safetensors"
 CONVERTED = "model.bin"
 BESIDE = ("tokenizer.json", "preprocessor_config.json")
-CONVERTED_MAY_HAVE = ("vocabulary.txt", "vocabulary.json", "preprocessor_config.json")
+CHECKPOINT_NEEDS = (CHECKPOINT, "config.json", "generation_config.json", *BESIDE)
+# Whisper 3 added the hundredth language, and changed the spectrogram that faster-whisper assumes.
+WHISPER_3_LANGUAGES = 100
+FLOATS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
 Weights = dict[str, Any]
 
 
@@ -38,6 +40,8 @@ def model_folder(model: str) -> Path:
         return folder
     if not (folder / CHECKPOINT).is_file():
         raise BadInputError(f"it holds neither {CONVERTED} nor {CHECKPOINT}")
+    if missing := [name for name in CHECKPOINT_NEEDS if not (folder / name).is_file()]:
+        raise BadInputError(f"it lacks {', '.join(missing)}")
     from filelock import FileLock
 
     checkpoint = (folder / CHECKPOINT).resolve()
@@ -58,32 +62,52 @@ def _fetch(name: str) -> Path:
 
     if "/" not in name and name not in repositories:
         raise BadInputError(f"it is no folder, no repository and none of {', '.join(repositories)}")
-    fetch = partial(download, repositories.get(name, name), remedy="")
-    config = fetch("config.json")
-    # The weights are fetched last, so a folder that has them is whole and the Hub need not be asked.
-    if any(config.with_name(weights).is_file() for weights in (CHECKPOINT, CONVERTED)):
-        return config.parent
-    files = [*BESIDE, "generation_config.json", CHECKPOINT]
-    if "suppress_ids" in json.loads(config.read_bytes()):  # only CTranslate2's configuration has these
-        for file in CONVERTED_MAY_HAVE:
-            with suppress(CuegraphError):
-                fetch(file)
-        vocabulary = next(config.parent.glob("vocabulary.*"), Path("vocabulary.txt"))
-        files = [vocabulary.name, "tokenizer.json", CONVERTED]
+    repository = repositories.get(name, name)
+    folder = download(repository, "config.json").parent
+    # Another program may have cached any part of this commit. A file that is there is not asked for again.
+    fetch = partial(download, repository, revision=folder.name)
+    config = json.loads((folder / "config.json").read_bytes())
+    files = list(CHECKPOINT_NEEDS)
+    if "suppress_ids" in config:  # only CTranslate2's configuration has these
+        files = ["tokenizer.json", CONVERTED]
+        if len(config.get("lang_ids") or []) >= WHISPER_3_LANGUAGES:
+            files.append("preprocessor_config.json")
+        if not (folder / "vocabulary.json").is_file():
+            try:
+                fetch("vocabulary.txt")
+            except UnavailableError:
+                fetch("vocabulary.json")
     for file in files:
         fetch(file)
-    return config.parent
+    return folder
+
+
+def _read_weights(path: Path) -> Weights:
+    """NumPy has no bfloat16, whose bits are the upper half of a float32's."""
+    from safetensors import deserialize, safe_open
+    from safetensors.numpy import load_file
+
+    with safe_open(path, "numpy") as checkpoint:
+        names = checkpoint.keys()
+        if all(checkpoint.get_slice(name).get_dtype() != "BF16" for name in names):
+            return load_file(path)
+    weights, tensors = {}, deserialize(path.read_bytes())  # type: ignore[no-untyped-call]
+    while tensors:
+        name, tensor = tensors.pop()
+        array = np.frombuffer(tensor["data"], FLOATS[tensor["dtype"]]).reshape(tensor["shape"])
+        is_bfloat = tensor["dtype"] == "BF16"
+        weights[name] = (array.astype(np.uint32) << 16).view(np.float32) if is_bfloat else array.astype(np.float32)
+    return weights
 
 
 def _convert(source: Path, target: Path) -> None:
     from ctranslate2.specs import WhisperSpec
-    from safetensors.numpy import load_file
     from tokenizers import Tokenizer
 
     config, generation = (
         json.loads((source / f"{name}.json").read_bytes()) for name in ("config", "generation_config")
     )
-    weights = {name.removeprefix("model."): array for name, array in load_file(source / CHECKPOINT).items()}
+    weights = {name.removeprefix("model."): array for name, array in _read_weights(source / CHECKPOINT).items()}
     spec = WhisperSpec(
         *(config[f"{part}_{size}"] for part in ("encoder", "decoder") for size in ("layers", "attention_heads"))
     )
