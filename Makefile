@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints constraints.txt --editable
 
-.PHONY: demo test install install-all
+.PHONY: demo test pins newest install install-all
 
 demo: install
 	$(BIN)/cuegraph kg load
@@ -14,6 +14,12 @@ test: install-all
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+pins: | $(BIN)/uv
+	$(BIN)/python -m tools.check_pins
+
+newest: | $(BIN)/uv
+	UV=$(BIN)/uv bash tools/try_newest.sh
 
 install: .venv/installed
 install-all: .venv/installed-all

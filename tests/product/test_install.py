@@ -11,7 +11,10 @@ from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
+
+from tools import check_pins
 
 from support.processes import require
 from support.samples import ROOT
@@ -79,7 +82,18 @@ def test_a_shell_completes_commands(shell, monkeypatch, tmp_path):
 
 def test_every_dependency_is_pinned_within_its_range():
     lines = (ROOT / "constraints.txt").read_text().splitlines()
-    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
     extras = [PROJECT["optional-dependencies"][name] for name in ("train", "speech", "cluster", "ogm", "dev")]
     for wanted in (Requirement(text) for texts in (PROJECT["dependencies"], *extras) for text in texts):
-        assert pins[canonicalize_name(wanted.name)] in wanted.specifier, wanted
+        versions = [
+            each.version for pin in pins if pin.name == canonicalize_name(wanted.name) for each in pin.specifier
+        ]
+        assert versions and all(version in wanted.specifier for version in versions), wanted
+
+
+def test_the_pins_are_checked_for_every_python_and_platform_that_is_promised():
+    targets = check_pins.documented_targets()
+    assert {target.platform for target in targets} == set(check_pins.PLATFORMS)
+    allowed = list(SpecifierSet(PROJECT["requires-python"]).filter(f"3.{minor}" for minor in range(100)))
+    assert {target.python.rpartition(".")[0] for target in targets} == set(allowed)
+    assert f"newest={allowed[-1]}\n" in (ROOT / "tools" / "try_newest.sh").read_text()
