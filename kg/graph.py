@@ -218,7 +218,12 @@ class Graph:
 
     def _create(self, statements: dict[str, str]) -> None:
         for statement in statements.values():
-            self._in_session(neo4j.WRITE_ACCESS, partial(_run_with_retries, statement))
+            try:
+                self._in_session(neo4j.WRITE_ACCESS, partial(_run_with_retries, statement))
+            except UnavailableError as error:
+                # IF NOT EXISTS does not cover another command that creates it at the same moment.
+                if "EquivalentSchemaRuleAlreadyExists" not in (getattr(error.__cause__, "code", None) or ""):
+                    raise
 
     @contextmanager
     def _explaining_errors(self) -> Iterator[None]:

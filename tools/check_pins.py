@@ -49,6 +49,8 @@ def problem(target: Target, constraints: Path = ROOT / "constraints.txt") -> str
     command = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", f"--constraints={constraints}"]
     command += [f"--python-platform={PLATFORMS[target.platform]}", f"--python-version={target.python}"]
     command += ["--only-binary=:all:", "--no-header", "--no-annotate", *(f"--extra={name}" for name in target.extras)]
+    # Nothing is built, so uv need not fetch the Python that it resolves for.
+    command += ["--no-python-downloads", "--quiet"]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": MACOS}
     done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, check=False)
     if done.returncode:
