@@ -11,9 +11,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from kg.errors import BadInputError, nearest
+from kg.pack.cells import shown
 from kg.runtime.files import read_bytes, read_text, replacing
 
 MAX_ROWS = 200_000
@@ -22,10 +23,29 @@ MAX_LINES = 1_048_576
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_COLUMNS = 256
+MAX_CELL_LENGTH = 131_072  # four times what Excel allows
 HEADER_WITHIN_ROWS = 50
+ERROR_VALUE = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!)\Z")
 # A spreadsheet runs a cell that starts like a formula, and shows it as text after an apostrophe.
-FORMULA_LIKE = re.compile(r"'*[=+\-@]")
+FORMULA_LIKE = re.compile(rf"'*(?:[=+\-@]|{ERROR_VALUE.pattern})")
+# A bar with no value after it separates nothing. Alone, or after a modifier as in Ctrl+|, it is the key.
+_BAR_KEY = re.compile(r"(^(?=\|$)|\w ?[+-] ?|[⌘⌥⇧⌃] ?)\|(?= ?(?:\||$))")
 Grid = Iterator[list[str]]
+
+
+class RowInTab(int):
+    """A row's number that names its tab in any message, since each tab counts from 1."""
+
+    tab: str
+
+    @classmethod
+    def of(cls, number: int, tab: str) -> Self:
+        row = cls(number)
+        row.tab = tab
+        return row
+
+    def __str__(self) -> str:
+        return f"{int(self)} of the tab {self.tab!r}"
 
 
 @dataclass(frozen=True)
@@ -38,7 +58,8 @@ class Row:
         return self.cells.get(column, "")
 
     def values(self, column: str) -> tuple[str, ...]:
-        parts = (part.strip().replace("\\|", "|") for part in re.split(r"(?<!\\)\|", self[column]))
+        cell = _BAR_KEY.sub(r"\1\\|", self[column]) if "|" in self[column] else self[column]
+        parts = (part.strip().replace("\\|", "|") for part in re.split(r"(?<!\\)\|", cell))
         return tuple(dict.fromkeys(part for part in parts if part))
 
 
@@ -48,19 +69,23 @@ def join_values(values: Iterable[str]) -> str:
 
 
 def read_sheet(path: Path, columns: Sequence[str], required: Sequence[str]) -> list[Row]:
-    """The rows under the first header that has the required columns. Unrelated columns are ignored."""
-    grids = _workbook_grids(path) if path.suffix.lower() in (".xlsx", ".xlsm") else _text_grids(path)
-    for grid in grids:
-        # Reading with the wrong separator may trip over quotes; the next grid tries another.
-        with suppress(csv.Error):
-            for number, cells in enumerate(islice(grid, HEADER_WITHIN_ROWS), 1):
-                header = [_title(cell) for cell in cells[:MAX_COLUMNS]]
-                if set(required) <= set(header):
-                    return _rows(path, _checked_header(path, header, columns), len(cells), grid, number, columns)
-    raise BadInputError(
-        f"{path} has no header row with the columns {' and '.join(required)} in its first {HEADER_WITHIN_ROWS} rows. "
-        f"The columns are: {', '.join(columns)}."
-    )
+    """The rows under a header that has the required columns, from every visible tab. Unrelated columns are ignored."""
+    workbook = path.suffix.lower() in (".xlsx", ".xlsm")
+    rows: list[Row] = []
+    found, lines = False, 0
+    for tab, grid in _workbook_grids(path) if workbook else _text_grids(path):
+        if header := _find_header(path, grid, columns, required):
+            found = True
+            lines += _read_rows(path, tab, grid, header, columns, rows, MAX_LINES - lines)
+            if not workbook:
+                break
+    if not found:
+        raise BadInputError(
+            f"{path} has no header row with the columns {' and '.join(required)} in "
+            f"{'the' if workbook else 'its'} first {HEADER_WITHIN_ROWS} rows{' of a visible tab' * workbook}. "
+            f"The columns are: {', '.join(columns)}."
+        )
+    return rows
 
 
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, str]]) -> None:
@@ -82,51 +107,88 @@ def _title(cell: str) -> str:
     return re.sub(r"[\s_-]+", "_", _clean(cell)).casefold()
 
 
-def _checked_header(path: Path, header: list[str], columns: Sequence[str]) -> list[str]:
+@dataclass(frozen=True)
+class _Header:
+    number: int
+    titles: list[str]
+    width: int
+
+
+def _find_header(path: Path, grid: Grid, columns: Sequence[str], required: Sequence[str]) -> _Header | None:
+    misspelt = None
+    # Reading with the wrong separator may trip over quotes; the next grid tries another.
+    with suppress(csv.Error):
+        for number, cells in enumerate(islice(grid, HEADER_WITHIN_ROWS), 1):
+            titles = [_title(cell[:1000]) for cell in cells[:MAX_COLUMNS]]
+            missing = set(required) - set(titles)
+            if not missing:
+                _check_titles(path, titles, columns)
+                return _Header(number, titles, len(cells))
+            if len(missing) == 1 < len(required) and any(_is_near(title, *missing) for title in titles):
+                misspelt = misspelt or titles
+    # Otherwise one slip would lose a whole tab without a word.
+    _check_titles(path, misspelt or [], columns)
+    return None
+
+
+def _is_near(title: str, column: str) -> bool:
     from rapidfuzz.distance import OSA
 
-    for title in filter(None, header):
-        if title in columns and header.count(title) > 1:
+    return OSA.distance(title, column) <= (2 if len(column) > 5 else 1 if len(column) > 3 else 0)
+
+
+def _check_titles(path: Path, titles: list[str], columns: Sequence[str]) -> None:
+    for title in filter(None, titles):
+        if title in columns and titles.count(title) > 1:
             raise BadInputError(f"{path} has two columns called {title!r}. Merge them or rename one.")
         # Ignoring a misspelt column would silently drop what it holds.
         near = nearest(title, columns)[0]
-        if near not in header and OSA.distance(title, near) <= (2 if len(near) > 5 else 1 if len(near) > 3 else 0):
+        if near not in titles and _is_near(title, near):
             raise BadInputError(f"{path} has a column {title!r}. Rename it to {near!r}, or to something unlike it.")
-    return header
 
 
-def _rows(
-    path: Path, header: list[str], width: int, grid: Grid, header_number: int, columns: Sequence[str]
-) -> list[Row]:
-    rows = []
-    number = header_number
+def _read_rows(
+    path: Path, tab: str, grid: Grid, header: _Header, columns: Sequence[str], rows: list[Row], most_lines: int
+) -> int:
+    """Append to `rows`, and return the number of lines: the limits are on all tabs together."""
+    number = header.number
     try:
-        for number, raw in enumerate(grid, header_number + 1):
-            if number > MAX_LINES:
+        for number, raw in enumerate(grid, header.number + 1):
+            if number > most_lines:
                 raise BadInputError(f"{path} has more than the limit of {MAX_LINES:,} rows, counting empty ones.")
-            cells = ((title, _clean(cell)) for title, cell in zip(header, raw, strict=False) if title in columns)
-            known = {title: cell for title, cell in cells if cell}
+            cells = {title: cell for title, cell in zip(header.titles, raw, strict=False) if title in columns}
+            known = {title: text for title, cell in cells.items() if (text := _clean(cell[:MAX_CELL_LENGTH]))}
             if all(title == _title(cell) for title, cell in known.items()):
                 continue  # an empty row, or the header again
-            extra = next(filter(None, map(_clean, filter(None, raw[width:]))), "")
-            problem = extra and f"{extra!r} lies beyond the last column. Put quotes round a cell with a separator."
-            rows.append(Row(number, known, problem))
+            rows.append(Row(RowInTab.of(number, tab) if tab else number, known, _problem(cells, raw[header.width :])))
             if len(rows) > MAX_ROWS:
                 raise BadInputError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
     except csv.Error as error:
         raise BadInputError(f"{path}, row {number + 1}: {error}. Look for a quote that is not closed.") from error
-    return rows
+    return number
 
 
-def _text_grids(path: Path) -> Iterator[Grid]:
+def _problem(cells: dict[str, str], beyond: list[str]) -> str:
+    for title, cell in cells.items():
+        if len(cell) > MAX_CELL_LENGTH:
+            return f"{title} has {len(cell):,} characters, and a cell's limit is {MAX_CELL_LENGTH:,}. Shorten it."
+        if ERROR_VALUE.match(cell):
+            return f"{title} holds the spreadsheet error {cell}. Type it again, after an apostrophe to make it text."
+    extra = next(filter(None, (_clean(cell[:200]) for cell in beyond if cell)), "")
+    return extra and f"{extra!r} lies beyond the last column. Put quotes round a cell with a separator."
+
+
+def _text_grids(path: Path) -> Iterator[tuple[str, Grid]]:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise BadInputError(f"{path} is in a format that Cuegraph does not read. Save it as .xlsx or .csv.")
     text = read_text(path, MAX_BYTES)
+    # At its own limit, the reader cannot tell a long cell from a quote that is not closed.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
     for separator in ",;\t|":
-        yield csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+        yield "", csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
 
 
-def _workbook_grids(path: Path) -> Iterator[Grid]:
+def _workbook_grids(path: Path) -> Iterator[tuple[str, Grid]]:
     import openpyxl
 
     data = io.BytesIO(read_bytes(path, MAX_BYTES))
@@ -139,10 +201,18 @@ def _workbook_grids(path: Path) -> Iterator[Grid]:
         # Some programs record a wrong size for the sheet.
         sheet.reset_dimensions()
         with _as_workbook(path):
-            for row in sheet.iter_rows(values_only=True):
-                yield ["" if value is None else str(value) for value in row[:MAX_COLUMNS]]
+            for row in sheet.iter_rows():
+                yield [_cell_text(cell) for cell in row[:MAX_COLUMNS]]
 
-    return map(grid, workbook.worksheets)
+    tabs = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+    return ((sheet.title if len(tabs) > 1 else "", grid(sheet)) for sheet in tabs)
+
+
+def _cell_text(cell: Any) -> str:
+    if not isinstance(cell.value, str):
+        return "" if cell.value is None else shown(cell.value, cell.number_format)
+    # A workbook knows an error from text that looks like one.
+    return f"'{cell.value}" if cell.data_type != "e" and ERROR_VALUE.match(cell.value) else cell.value
 
 
 @contextmanager
