@@ -3,12 +3,11 @@
 import io
 import math
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import cv2
 import numpy as np
@@ -16,7 +15,9 @@ from PIL import Image, ImageOps
 
 from kg.errors import BadInputError
 from vision.boxes import Pixels
-from vision.formats import CONTAINERS, IMAGE_FORMATS, MAX_HOURS, MAX_PIXELS
+from vision.canvas import Canvas, Size, canvas_of, turns
+from vision.containers import damaged, decoded, opened, origin
+from vision.formats import IMAGE_FORMATS, MAX_HOURS, MAX_PIXELS
 
 if TYPE_CHECKING:
     from av import VideoFrame
@@ -39,25 +40,38 @@ class VideoInfo:
 class Frame:
     """A decoded picture. Converting it to RGB costs more than decoding it, so that waits until it is asked for."""
 
-    def __init__(self, picture: "VideoFrame", time: float, end: float) -> None:
+    def __init__(self, picture: "VideoFrame", time: float, end: float, canvas: Canvas) -> None:
         self._picture = picture
-        self._turns = round(picture.rotation / 90) % 4
+        self._turns = turns(picture)
+        self._canvas = canvas
         self.time = time
         self.end = end
 
     @property
-    def size(self) -> tuple[int, int]:
-        width, height = self._picture.width, self._picture.height
-        return (height, width) if self._turns % 2 else (width, height)
+    def size(self) -> Size:
+        return self._canvas.size
 
-    def pixels(self, size: tuple[int, int] | None = None) -> Pixels:
-        width, height = size or self.size
-        if self._turns % 2:
-            width, height = height, width
+    def pixels(self, size: Size | None = None) -> Pixels:
+        return self._on_canvas(self._rgb, size or self.size)
+
+    def grey(self, size: Size) -> Pixels:
+        return self._on_canvas(self._luma, size)
+
+    def _on_canvas(self, draw: Callable[[Size], Pixels], size: Size) -> Pixels:
+        x, y, width, height = self._canvas.place(self._picture, size)
+        drawn = draw((width, height))
+        if (width, height) == size:
+            return drawn
+        whole = np.zeros((size[1], size[0], *drawn.shape[2:]), np.uint8)
+        whole[y : y + height, x : x + width] = drawn
+        return whole
+
+    def _rgb(self, size: Size) -> Pixels:
+        width, height = size[::-1] if self._turns % 2 else size
         rgb = self._picture.to_ndarray(width=width, height=height, format="rgb24", interpolation="AREA")
         return self._upright(cast(Pixels, rgb))
 
-    def grey(self, size: tuple[int, int]) -> Pixels:
+    def _luma(self, size: Size) -> Pixels:
         picture = self._picture
         if picture.format.name not in LUMA_FIRST:
             picture = picture.reformat(format="gray")
@@ -72,50 +86,16 @@ class Frame:
         return np.ascontiguousarray(np.rot90(pixels, self._turns))
 
 
-def _damaged(path: Path, cause: str) -> BadInputError:
-    return BadInputError(f"Cannot read {path} as a video: {cause}. Copy it again, or convert it to MP4.")
-
-
 def _too_long(path: Path) -> BadInputError:
     return BadInputError(f"{path} is longer than the limit of {MAX_HOURS} hours. Split it.")
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[tuple["InputContainer", "VideoStream"]]:
-    import av
-
-    if not path.is_file():
-        raise BadInputError(f"Cannot read {path}: there is no such file.")
-    options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
-    try:
-        with av.open(str(path.resolve()), container_options=options, metadata_errors="replace") as container:
-            films = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
-            if not films or films[0].codec_context is None:
-                raise _damaged(path, "it has no picture track that can be decoded")
-            if films[0].width * films[0].height > MAX_PIXELS:
-                limit = f"{MAX_PIXELS // 1_000_000} megapixels"
-                raise BadInputError(f"The frames of {path} are over the limit of {limit}. Scale it down.")
-            yield container, films[0]
-    except av.FFmpegError as error:
-        raise _damaged(path, "it is damaged, cut short or not a video") from error
-
-
-def origin(container: "InputContainer") -> float:
-    """Players count from the file's first timestamp, which need not be zero."""
-    if container.start_time is not None:
-        return container.start_time / 1e6
-    # Some containers state none. Another handle reads the first packet, so that this one stays where it is.
-    with opened(Path(container.name)) as (again, stream):
-        stamp = next((packet.pts for packet in again.demux(stream) if packet.pts is not None), 0)
-        return float(stamp * (stream.time_base or 0))
-
-
-def _frames(pictures: Iterable["VideoFrame"], start: float) -> Iterator[Frame]:
+def _frames(pictures: Iterable["VideoFrame"], start: float, canvas: Canvas) -> Iterator[Frame]:
     end = 0.0
     for picture in pictures:
         time = end if picture.pts is None else max(0.0, picture.time - start)
         end = time + (float(picture.duration * picture.time_base) if picture.duration and picture.time_base else 0.04)
-        yield Frame(picture, time, end)
+        yield Frame(picture, time, end, canvas)
 
 
 def _length(path: Path) -> float:
@@ -127,25 +107,27 @@ def _length(path: Path) -> float:
         if stated > MAX_HOURS * 3600:
             raise _too_long(path)
         for packet in container.demux():
-            if packet.pts is not None and packet.time_base:
+            # A trim keeps the packets that it cuts off, and marks them.
+            if packet.pts is not None and packet.time_base and not packet.is_discard:
                 end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base) - start)
             if end > MAX_HOURS * 3600:
                 raise _too_long(path)
             packets += packet.stream.index == stream.index and packet.size > 0 and not packet.is_corrupt
         indexed = "mov" in container.format.name and packets < 0.98 * stream.frames and end < stated - 0.1
         if indexed or end < stated - max(MISSING_SECONDS, 0.02 * stated):
-            raise _damaged(path, f"it is cut short, at {end:.1f} of {stated:.1f} seconds")
-        return round(end, 3)
+            raise damaged(path, f"it is cut short, at {end:.1f} of {stated:.1f} seconds")
+        # The last packet may reach past a trim. A fragmented file's header states less than there is.
+        trimmed = "mov" in container.format.name and stream.frames and stated > 0 and end - stated < MISSING_SECONDS
+        return round(min(end, stated + max(0.0, start)) if trimmed else end, 3)
 
 
 def probe(path: Path) -> VideoInfo:
     """Length, upright size and title. Raises CuegraphError for anything but a whole video."""
-    with opened(path) as (container, stream):
-        first = next(_frames(container.decode(stream), origin(container)), None)
-        if first is None:
-            raise _damaged(path, "it has no frames")
+    canvas = canvas_of(path)
+    with opened(path) as (container, _):
         tags = {key.lower(): value for key, value in container.metadata.items()}
-    return VideoInfo(_length(path) or first.end, *first.size, tags.get("title", "").strip() or None)
+    title = tags.get("title", "").strip().encode(errors="replace").decode()
+    return VideoInfo(_length(path) or next(sample(path, 1)).end, *canvas.size, title or None)
 
 
 def sample(path: Path, step: float) -> Iterator[Frame]:
@@ -153,7 +135,8 @@ def sample(path: Path, step: float) -> Iterator[Frame]:
     with opened(path) as (container, stream):
         stream.thread_type = "AUTO"
         start, shown = origin(container), None
-        for frame in _frames(_decode_sparingly(container, stream, start, step), start):
+        pictures = decoded(container, _sparing_packets(container, stream, start, step))
+        for frame in _frames(pictures, start, canvas_of(path)):
             if shown and _tick(frame.time, step) > _tick(shown.time, step):
                 yield shown
             shown = frame
@@ -166,13 +149,11 @@ def _tick(time: float, step: float) -> int:
     return math.ceil((time - 1e-4) / step)
 
 
-def _decode_sparingly(
-    container: "InputContainer", stream: "VideoStream", start: float, step: float
-) -> Iterator["VideoFrame"]:
+def _sparing_packets(container: "InputContainer", stream: "VideoStream", start: float, step: float) -> Iterator[Any]:
     """Leave out the frames that are gone by the next tick, if no other frame is predicted from them."""
     # Only H.264 marks these reliably, and AVI's timestamps are in the order of decoding, not of showing.
     if stream.codec_context.name != "h264" or container.format.name == "avi":
-        yield from container.decode(stream)
+        yield from container.demux(stream)
         return
     packets, unit = container.demux(stream), float(stream.time_base or 0)
     while batch := list(islice(packets, LOOK_AHEAD)):
@@ -181,7 +162,7 @@ def _decode_sparingly(
         fleeting = {stamp for stamp, following in pairwise(ticks) if ticks[stamp] == ticks[following]}
         for packet in batch:
             stream.codec_context.skip_frame = "NONREF" if packet.pts in fleeting else "DEFAULT"
-            yield from stream.decode(packet)
+            yield packet
 
 
 def frame_at(path: Path, t: float) -> Pixels:
@@ -192,13 +173,14 @@ def frame_at(path: Path, t: float) -> Pixels:
             if start > 0 and stream.time_base and container.format.name not in ("gif", "apng"):
                 container.seek(int((min(start, 1e7) + origin(container)) / stream.time_base), stream=stream)
             shown = None
-            for frame in _frames(container.decode(stream), origin(container)):
+            pictures = decoded(container, container.demux(stream), noting=False)
+            for frame in _frames(pictures, origin(container), canvas_of(path)):
                 if frame.time > t + 1e-4 and (shown or start > 0):
                     break
                 shown = frame
             if shown:
                 return shown.pixels()
-    raise _damaged(path, "it has no frames")
+    raise damaged(path, "it has no frames")
 
 
 def decode_image(data: bytes, name: str = "the image") -> Pixels:

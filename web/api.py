@@ -83,9 +83,9 @@ def video_contents(video: str, service: Served) -> Json:
 
 
 @router.get("/videos/{video}/playback", tags=["Videos"], response_model=schemas.Playback)
-def playback(video: str, service: Served) -> Json:
-    """Whether the file can be played yet. Starts its conversion, if it needs one."""
-    found = service.media.playback(service.origin(video))
+def playback(video: str, service: Served, repair: bool = False) -> Json:
+    """Whether the file can be played yet. Starts its conversion, if it needs one or `repair` asks for one."""
+    found = service.media.playback(service.origin(video), repair)
     return Json({"state": found.state, "message": found.message, "progress": found.progress})
 
 

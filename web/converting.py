@@ -3,14 +3,19 @@
 import heapq
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import av
+import numpy as np
 from av.container import InputContainer, OutputContainer
 from av.video.stream import VideoStream
 
-from vision.frames import opened, origin, probe, sample
+from tutorials.transcripts.mixing import OPPOSED, heard_tracks, likeness, mixed, track_seconds
+from vision.canvas import canvas_of
+from vision.containers import films, opened, origin
+from vision.frames import probe, sample
 
 # By FFmpeg's name for the container: its media type, and the codecs of pictures and sound that browsers share.
 PLAYABLE = {
@@ -20,6 +25,7 @@ PLAYABLE = {
 MAX_SIDE = 2560
 FRAMES_PER_SECOND = 30
 SAMPLE_RATE = 48_000
+PHASE_SECONDS = 30
 TICK = Fraction(1, 1000)
 Packets = Iterator[Any]
 
@@ -33,22 +39,35 @@ def playable_type(path: Path) -> str | None:
         )
         # A recording that states no length, as a browser's own does not, cannot be sought in.
         timed = container.duration is not None and abs(origin(container)) < 0.2
-        return media_type if _codec(stream) in pictures and heard and timed else None
+        # A browser plays one track of each kind, which need not be the screen or the microphone.
+        voices = heard_tracks(container)
+        single = len(films(container)) == 1 and len(container.streams.audio) <= 1
+        if not (_codec(stream) in pictures and heard and timed and single):
+            return None
+    # Channels in opposite phase are silent on a phone's one loudspeaker.
+    opening = (block for index in voices for block in islice(track_seconds(path, index, 8000), PHASE_SECONDS))
+    phases = [likeness(block) for block in opening]
+    return None if sum(each < -OPPOSED for each in phases) > sum(each > OPPOSED for each in phases) else media_type
 
 
-def convert(source: Path, target: Path, progress: Callable[[float], None]) -> None:
-    """H.264 pictures are copied as they are, which takes seconds. Others are encoded again."""
+def convert(source: Path, target: Path, progress: Callable[[float], None], repair: bool = False) -> None:
+    """H.264 pictures are copied as they are, which takes seconds. Others are encoded again.
+
+    So are all with `repair`: a browser stops at a damaged packet, which only decoding finds.
+    """
     info = probe(source)
     with (
-        opened(source) as (films, film),
-        opened(source) as (sounds, _),
+        opened(source) as (container, film),
         av.open(str(target), "w", "mp4", container_options={"movflags": "+faststart"}) as output,
     ):
         # Only these containers time each packet of H.264.
-        copyable = _codec(film) == "h264" and films.format.name.startswith(("mov", "matroska", "flv"))
-        tracks = [_copied(films, film, output) if copyable else _encoded(source, (info.width, info.height), output)]
-        if any(each.codec_context for each in sounds.streams.audio):
-            tracks.append(_sound(sounds, output))
+        timed = _codec(film) == "h264" and container.format.name.startswith(("mov", "matroska", "flv"))
+        if timed and canvas_of(source).uniform and not repair:
+            tracks = [_copied(container, film, output, info.duration)]
+        else:
+            tracks = [_encoded(source, (info.width, info.height), output)]
+        if heard_tracks(container):
+            tracks.append(_sound(source, output, info.duration))
         for packet in heapq.merge(*tracks, key=_seconds):
             progress(min(1, max(0, _seconds(packet) / info.duration)))
             output.mux(packet)
@@ -64,13 +83,15 @@ def _seconds(packet: Any) -> float:
     return float((packet.pts if packet.dts is None else packet.dts) * packet.time_base)
 
 
-def _copied(container: InputContainer, stream: VideoStream, output: OutputContainer) -> Packets:
-    copy = output.add_stream_from_template(stream)
+def _copied(container: InputContainer, stream: VideoStream, output: OutputContainer, duration: float) -> Packets:
+    copy, start = output.add_stream_from_template(stream), origin(container)
 
     def packets() -> Packets:
         for packet in container.demux(stream):
             if packet.pts is not None and packet.time_base:
-                shift = round(origin(container) / packet.time_base)
+                if packet.is_discard and _seconds(packet) - start >= duration:
+                    break  # the rest was trimmed off
+                shift = round(start / packet.time_base)
                 packet.pts -= shift
                 packet.dts = None if packet.dts is None else packet.dts - shift
                 packet.stream = copy
@@ -101,31 +122,15 @@ def _encoded(source: Path, size: tuple[int, int], output: OutputContainer) -> Pa
     return packets()
 
 
-def _sound(container: InputContainer, output: OutputContainer) -> Packets:
-    track = next(each for each in container.streams.audio if each.codec_context)
+def _sound(source: Path, output: OutputContainer, duration: float) -> Packets:
     stream = output.add_stream("aac", SAMPLE_RATE, layout="stereo")
 
     def packets() -> Packets:
-        # The filter fills gaps and a late start with silence, which keeps speech in step with the picture.
-        graph = av.filter.Graph()
-        graph.link_nodes(
-            graph.add_abuffer(template=track),
-            graph.add("asetpts", f"PTS-({origin(container)})/TB"),
-            graph.add("aresample", f"{SAMPLE_RATE}:async=1:first_pts=0"),
-            graph.add("abuffersink"),
-        ).configure()
-        samples = 0
-        for frame in container.decode(track):
-            graph.push(frame)
-            while True:
-                try:
-                    ready: Any = graph.pull()
-                except BlockingIOError:
-                    break
-                # Some decoders give their last frame no time.
-                ready.pts, ready.time_base = samples, Fraction(1, SAMPLE_RATE)
-                samples += ready.samples
-                yield from stream.encode(ready)
+        total = round(duration * SAMPLE_RATE)
+        for position, block in zip(range(0, total, SAMPLE_RATE), mixed(source, SAMPLE_RATE), strict=False):
+            frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(block[:, : total - position]), "fltp", "stereo")
+            frame.sample_rate, frame.pts, frame.time_base = SAMPLE_RATE, position, Fraction(1, SAMPLE_RATE)
+            yield from stream.encode(frame)
         yield from stream.encode()
 
     return packets()

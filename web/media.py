@@ -43,16 +43,22 @@ class Media:
         self._lock = Lock()
         self._closed = False
 
-    def playback(self, origin: Origin) -> Playback:
-        """Whether and from which file the video can be played. Starts a conversion if browsers cannot play it."""
+    def playback(self, origin: Origin, repair: bool = False) -> Playback:
+        """Whether and from which file the video can be played. Starts a conversion if browsers cannot play it.
+
+        `repair` says that a browser could not decode what it was given.
+        """
         if not origin.path:
             return Playback("transcript", f"Video {origin.id!r} has a transcript, but no file.")
         if origin.missing:
             return Playback("missing", _gone(origin))
         source = Path(origin.path)
         copy = self._folder / f"{_version(source)}.mp4"
+        mended = self._folder / f"{copy.stem}.mended.mp4"
+        if repair := repair or mended.is_file() or mended in self._conversions:
+            copy = mended
         try:
-            if media_type := _playable_type(source, copy.stem):
+            if not repair and (media_type := _playable_type(source, copy.stem)):
                 return Playback("ready", file=source, media_type=media_type)
         except CuegraphError as error:
             return Playback("failed", str(error))
@@ -61,7 +67,7 @@ class Media:
                 return Playback("ready", file=copy)
             if copy not in self._conversions:
                 self._conversions[copy] = Playback("converting", f"Video {origin.id!r} is being converted, once.")
-                self._converter.submit(self._convert, source, copy)
+                self._converter.submit(self._convert, source, copy, repair)
             # A failure is reported once and forgotten, so that the next request tries again.
             return self._conversions.pop(copy) if self._conversions[copy].state == "failed" else self._conversions[copy]
 
@@ -88,14 +94,14 @@ class Media:
             with suppress(OSError):
                 # Another server may be writing a scratch file.
                 busy = path.name.startswith(".") and time.time() - path.stat().st_mtime < ABANDONED_SECONDS
-                if path.stem not in versions and not busy:
+                if path.name.partition(".")[0] not in versions and not busy:
                     path.unlink()
 
     def close(self) -> None:
         self._closed = True
         self._converter.shutdown(cancel_futures=True)
 
-    def _convert(self, source: Path, copy: Path) -> None:
+    def _convert(self, source: Path, copy: Path, repair: bool) -> None:
         def advance(share: float) -> None:
             if self._closed:
                 raise CancelledError
@@ -103,7 +109,7 @@ class Media:
 
         try:
             with replacing(copy) as scratch:
-                convert(source, scratch, advance)
+                convert(source, scratch, advance, repair)
         except Exception as error:  # whatever it is, the viewer must not be left waiting
             log.debug("Converting %s failed", source, exc_info=True)
             self._conversions[copy] = Playback("failed", f"{source.name} could not be converted: {error}")

@@ -2,15 +2,18 @@
 
 import glob
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import psutil
 
 from kg.errors import BadInputError
+from kg.runtime.progress import log
 
 MAX_FILE_BYTES = 200_000_000
 
@@ -26,15 +29,37 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES, *, unicode_only: bool = False) -> str:
+    """Bytes that are not Unicode do not say which code page they are in.
+
+    Narration may be in any language, so its readers ask for `unicode_only`. Other files are taken to be as Excel and
+    Notepad save them in the West, and the user is told.
+    """
     from bs4 import UnicodeDammit
 
     # A byte-order mark, else these in order. Guessing by statistics misreads short files that are valid UTF-8.
     decoded = UnicodeDammit(read_bytes(path, limit) or b"\n", user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
+    western = encoding == "windows-1252" and not unicode_only
     if decoded.contains_replacement_characters or 4 * text.count("\0") > len(text):
-        raise BadInputError(f"{path} is not text in UTF-8, Windows-1252 or marked UTF-16. Save it as UTF-8.")
+        raise BadInputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+    if not encoding.startswith("utf") and not western:
+        raise BadInputError(
+            f"{path} is not valid UTF-8 and does not state its encoding, so its letters would be a guess. "
+            "Open it in an editor, check that it reads right, and save it as UTF-8."
+        )
+    if western and (odd := re.search(r"[^\0-\x7f]", text)):
+        _tell_encoding(path, text[max(0, odd.start() - 10) : odd.end() + 20])
     return text
+
+
+@lru_cache(maxsize=1)  # a command may read its file twice
+def _tell_encoding(path: Path, sample: str) -> None:
+    log.warning(
+        "%s is not UTF-8, so its encoding was taken to be Windows-1252. If %r is garbled, save it as UTF-8.",
+        path,
+        sample,
+    )
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from vision.cues import Sighting, Word
 from vision.weights import vision_stamp
 
 CODECS = {".webm": ("libvpx-vp9", "yuv420p"), ".gif": ("gif", "rgb8")}
+LAYOUTS = {1: "mono", 2: "stereo"}
 LINES = [(1, 3, "Pick the Crop tool."), (4, 7, "Then lower the opacity in the Layers panel.")]
 
 
@@ -45,6 +46,64 @@ def film(path, lines=None, *, shade=0, size=(64, 48), times=range(10), sound=Non
             container.mux([*voice.encode(frame), *voice.encode()])
     if lines is not None:
         subtitles(path.with_suffix(".vtt"), lines)
+    return path
+
+
+def recording(path, pictures=None, sounds=(), codec="libx264", aspect=None, languages=()):
+    """A file of several tracks. Each of `pictures` is a list of grey images, one a second, which may change size.
+
+    Each of `sounds` is a list of clips, (channels, samples) at 16 kHz. What differs is joined without encoding again.
+    """
+    pictures = pictures or [[np.zeros((48, 64), np.uint8)] * 4]
+    with av.open(str(path), "w") as container:
+        tracks = []
+        for images in pictures:
+            stream = container.add_stream(codec, rate=1, width=images[0].shape[1], height=images[0].shape[0])
+            if aspect:
+                stream.codec_context.sample_aspect_ratio = aspect
+            tracks.append((stream, _picture_packets(images, codec, aspect)))
+        for number, clips in enumerate(sounds):
+            stream = container.add_stream("mp3", rate=16_000, layout=LAYOUTS[len(clips[0])])
+            stream.metadata["language"] = languages[number] if languages else "und"
+            tracks.append((stream, _sound_packets(clips)))
+        for stream, packets in tracks:
+            for packet in packets:
+                packet.stream = stream
+                container.mux(packet)
+    return path
+
+
+def _picture_packets(images, codec, aspect):
+    for second, image in enumerate(images):
+        encoder = av.CodecContext.create(codec, "w")
+        (encoder.height, encoder.width), encoder.pix_fmt, encoder.time_base = image.shape, "yuv420p", Fraction(1)
+        if aspect:
+            encoder.sample_aspect_ratio = aspect
+        for packet in [*encoder.encode(av.VideoFrame.from_ndarray(image, "gray")), *encoder.encode()]:
+            packet.pts, packet.dts, packet.duration, packet.time_base = second, second, 1, Fraction(1)
+            yield packet
+
+
+def _sound_packets(clips):
+    position = 0
+    for clip in clips:
+        encoder = av.CodecContext.create("mp3", "w")
+        encoder.sample_rate, encoder.layout, encoder.format = 16_000, LAYOUTS[len(clip)], "fltp"
+        frame = av.AudioFrame.from_ndarray(np.array(clip, np.float32), "fltp", LAYOUTS[len(clip)])
+        frame.sample_rate = 16_000
+        for packet in [*encoder.encode(frame), *encoder.encode()]:
+            packet.pts, packet.dts, packet.time_base = position, position, Fraction(1, 16_000)
+            position += encoder.frame_size
+            yield packet
+
+
+def spoil(path, kind, after):
+    """Overwrite the first "audio" or "video" packet at or past a time in an MP4."""
+    with av.open(str(path)) as container:
+        packet = next(each for each in container.demux(**{kind: 0}) if each.pts * each.time_base >= after)
+        with path.open("r+b") as file:
+            file.seek(packet.pos)
+            file.write(b"\x7f" * packet.size)
     return path
 
 

@@ -146,3 +146,20 @@ def test_images_of_any_mode_become_rgb(mode, kind):
 def test_a_damaged_image_is_refused_by_name():
     with pytest.raises(CuegraphError, match=r"shot\.png"):
         decode_image(b"\x89PNG\r\n\x1a\n...", "shot.png")
+
+
+def test_a_title_in_another_encoding_does_not_stop_a_video(tmp_path):
+    path = write(tmp_path / "old.mp4", title="CafX")
+    path.write_bytes(path.read_bytes().replace(b"CafX", b"Caf\xe9"))
+    assert probe(path).title.encode().startswith(b"Caf")
+
+
+def test_a_trim_shortens_a_video_although_its_packets_stay(tmp_path):
+    data = write(path := tmp_path / "trimmed.mov", times=[n / 10 for n in range(80)]).read_bytes()
+    scale = struct.unpack_from(">I", data, data.rindex(b"mvhd") + 16)[0]
+    for box, offset in ((b"mvhd", 20), (b"tkhd", 24), (b"elst", 12)):
+        at = data.rindex(box) + offset
+        data = data[:at] + struct.pack(">I", round(5.5 * scale)) + data[at + 4 :]
+    path.write_bytes(data)
+    assert probe(path).duration == 5.5
+    assert list(sample(path, 0.1))[-1].time < 5.5

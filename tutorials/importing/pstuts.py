@@ -10,16 +10,16 @@ from kg.errors import BadInputError, CuegraphError, report_all
 from kg.runtime.files import read_text
 from tutorials.ids import check_id
 from tutorials.times import parse_time
+from tutorials.transcripts.sentences import MAX_SENTENCES
 from tutorials.video import Question, Sentence, Video
 
 SECONDS_PER_SENTENCE = 4.0
-MAX_SENTENCES = 50_000
 
 
 def read_pstuts(path: Path, app: str) -> list[tuple[Video, list[Question]]]:
     """The videos of a file with their questions, whose split is the file's stem."""
     try:
-        entries = json.loads(read_text(path))
+        entries = json.loads(read_text(path, unicode_only=True))
     except (ValueError, RecursionError) as error:
         raise BadInputError(f"{path} is not valid JSON: {error}.") from error
     videos, problems = [], []

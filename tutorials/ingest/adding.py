@@ -10,7 +10,7 @@ from kg.errors import BadInputError, CuegraphError
 from kg.graph import Graph
 from kg.pack import app_id, bundled_packs
 from kg.runtime.progress import log, track
-from tutorials.ingest.discovery import SubtitleFinder, find_videos
+from tutorials.ingest.discovery import SubtitleFinder, find_videos, stray_subtitles
 from tutorials.ingest.job import Outcome, failure
 from tutorials.ingest.origins import load_origins
 from tutorials.ingest.plan import Options, Planner
@@ -49,6 +49,8 @@ def add_videos(
         raise BadInputError(f"--id, --subtitles and --title are for one video, and there are {len(files)}.")
     if subtitles and not subtitles.is_file():
         raise BadInputError(f"Cannot read the subtitles {subtitles}: there is no such file.")
+    for note in [] if subtitles else stray_subtitles(paths):
+        log.warning("%s", note)
     outcomes = {str(path): failure(path, problem) for path, problem in problems}
     home = graph.settings.home
     if weights:

@@ -60,6 +60,7 @@ def ingest(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outco
     """All reading comes first, then one transaction: a video is in the graph whole or not at all."""
     if not (job.transcribe or job.watch or job.title) and job.origin.checksum and job.seen is None:
         return _relink(graph, job)
+    from tutorials.ingest.damage import damage_notes
     from vision.frames import probe
 
     info = probe(job.path)
@@ -102,6 +103,7 @@ def ingest(graph: Graph, job: Job, progress: Progress = lambda _: None) -> Outco
     origin = replace(origin, fingerprint=fingerprinting.result()) if fingerprinting else origin
     notes += _notes(job, origin)
     video = encoding.result()[0] if encoding else video
+    notes += damage_notes(job.path)
 
     def write(transaction: Transaction) -> int:
         namers = locked_namers(transaction, graph, origin.app)

@@ -4,9 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
+from kg.errors import BadInputError
 from kg.runtime.imports import hidden
 from tutorials.transcripts.captions import Caption
 from tutorials.video import Sentence
@@ -15,21 +16,38 @@ from tutorials.video import Sentence
 PAUSE, BARE_PAUSE = 5.0, 1.0
 MAX_WORDS, BARE_MAX_WORDS = 60, 24
 MIN_WORDS = 4
+MAX_SENTENCES = 50_000  # more than one a second for twelve hours
+LONGEST_CAPTION = 1000  # characters that may stay one sentence because they are one caption
+SPLIT_AT_ONCE = 20_000  # characters, which bounds spaCy's memory
+CONTEXT = 200
+_DECIMAL_POINT = re.compile(r"\.(?=\d)")
+_WORD = re.compile(r"\S{1,200}")
 OPENERS = frozenset({"so", "now", "okay", "ok", "next", "then", "and", "but", "let's", "first", "finally", "if"})
 DANGLERS = frozenset({"the", "a", "an", "to", "of", "and", "in", "on", "your", "my", "with", "for", "so", "is"})
 _STOP = r"[.!?…。\uff01\uff1f।؟]"
 _CLOSED = re.compile(rf"{_STOP}[\"'\u201d\u2019)\]]*$")
-_INNER_STOP = re.compile(rf"{_STOP}\S*\s|[。\uff01\uff1f].")
+_INNER_STOP = re.compile(rf"{_STOP}\S{{0,20}}\s|[。\uff01\uff1f].")
 
 
 def regroup(captions: Sequence[Caption]) -> list[Sentence]:
     """A caption that is one whole sentence keeps its times; elsewhere they are spread over the letters."""
-    if all(_CLOSED.search(c.text) and not _INNER_STOP.search(c.text) and not c.text[0].islower() for c in captions):
-        return [Sentence(round(each.begin, 3), round(each.end, 3), each.text) for each in captions]
-    stops = sum(len(_INNER_STOP.findall(f"{each.text} ")) for each in captions)
-    punctuated = stops * MAX_WORDS > sum(len(each.text.split()) for each in captions)
-    sentences = (sentence for run in _runs(captions, punctuated) for sentence in _Run(run).sentences(punctuated))
+    sentences = list(islice(_sentences(captions), MAX_SENTENCES + 1))
+    if len(sentences) > MAX_SENTENCES:
+        raise BadInputError(f"The transcript has more than the limit of {MAX_SENTENCES:,} sentences. Split the video.")
     return sorted(sentences, key=lambda sentence: sentence.begin)
+
+
+def _sentences(captions: Sequence[Caption]) -> Iterator[Sentence]:
+    if all(_is_sentence(each.text) for each in captions):
+        return (Sentence(round(each.begin, 3), round(each.end, 3), each.text) for each in captions)
+    stops = sum(len(_INNER_STOP.findall(_DECIMAL_POINT.sub("", f"{each.text} "))) for each in captions)
+    punctuated = stops * MAX_WORDS > sum(len(each.text.split()) for each in captions)
+    return (sentence for run in _runs(captions, punctuated) for sentence in _Run(run).sentences(punctuated))
+
+
+def _is_sentence(text: str) -> bool:
+    short = len(text) <= LONGEST_CAPTION
+    return short and bool(_CLOSED.search(text)) and not _INNER_STOP.search(text) and not text[0].islower()
 
 
 def _runs(captions: Sequence[Caption], punctuated: bool) -> list[list[Caption]]:
@@ -63,11 +81,13 @@ class _Run:
 
     def sentences(self, punctuated: bool) -> Iterator[Sentence]:
         for start, stop in pairwise([0, *_sentence_starts(self._text), len(self._text)]):
-            words = [word.span() for word in re.compile(r"\S+").finditer(self._text, start, stop)]
+            words = [word.span() for word in _WORD.finditer(self._text, start, stop)]
             index = bisect_right(self._starts, start) - 1
             whole_caption = (self._starts[index], self._captions[index].text) == (start, self._text[start:stop].strip())
             limit = MAX_WORDS if punctuated else BARE_MAX_WORDS
-            for part in [words] if whole_caption and punctuated else self._cut(words, limit):
+            for part in (
+                [words] if whole_caption and punctuated and stop - start <= LONGEST_CAPTION else self._cut(words, limit)
+            ):
                 first, last = part[0][0], part[-1][1]
                 yield Sentence(self._time(first), max(self._time(first), self._time(last)), self._text[first:last])
 
@@ -101,12 +121,22 @@ def _sentence_starts(text: str) -> list[int]:
     if not _INNER_STOP.search(text):
         return []
     # spaCy's English rules keep "e.g." and "3.5" whole, but don't split scripts that have no spaces.
-    starts = {sentence.start_char for sentence in _splitter()(text).sents}
+    starts = set(_proposed_starts(text))
     lower_case = text.islower()
     # Dots after a name, as in "Save As...", end nothing.
     starts = {start for start in starts if start and text[start - 1] == " " and not text.endswith(".. ", 0, start)}
     starts = {start for start in starts if lower_case or not text[start].islower()}
     return sorted(starts | {stop.end() for stop in re.finditer(r"[。\uff01\uff1f] ?(?=\w)", text)})
+
+
+def _proposed_starts(text: str) -> Iterator[int]:
+    # spaCy peels marks off a word one by one, searching all of it each time. Only a long word's ends matter here.
+    text = re.sub(r"\S{40,}", lambda word: word[0][:4] + "x" * (len(word[0]) - 8) + word[0][-4:], text)
+    for at in range(0, len(text), SPLIT_AT_ONCE):
+        first = max(0, at - CONTEXT)
+        piece = _splitter()(text[first : at + SPLIT_AT_ONCE + CONTEXT])
+        starts = (first + sentence.start_char for sentence in piece.sents)
+        yield from (start for start in starts if at <= start < at + SPLIT_AT_ONCE)
 
 
 @cache
@@ -117,7 +147,6 @@ def _splitter() -> Any:
 
     pipeline = spacy.blank("en")
     pipeline.add_pipe("sentencizer")
-    pipeline.max_length = 10**8
     # In a tutorial "press B. Now paint" is a key and a full stop far more often than someone's initial.
     rules = pipeline.tokenizer.rules
     pipeline.tokenizer.rules = {text: rule for text, rule in rules.items() if not re.fullmatch(r"\w\.", text)}

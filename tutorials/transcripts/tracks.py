@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import av
 import numpy as np
 from numpy.typing import NDArray
 
-from tutorials.transcripts.captions import Caption, spoken
-from vision.frames import opened, origin
+from kg.errors import BadInputError
+from tutorials.transcripts.captions import Caption, check_length, spoken
+from tutorials.transcripts.cue_files import dialogue_text
+from tutorials.transcripts.mixing import heard_tracks, mixed
+from vision.containers import opened, origin
 
 SAMPLE_RATE = 16_000
-MAX_DRIFT = SAMPLE_RATE // 10
 PIECE_SECONDS = 600
 TEXT_CODECS = frozenset({"mov_text", "subrip", "srt", "ass", "ssa", "webvtt", "text"})
 Samples = NDArray[np.float32]
@@ -21,13 +22,19 @@ Samples = NDArray[np.float32]
 
 def embedded_captions(path: Path) -> list[Caption]:
     """What a text track says. An English one comes first; one that only translates signs, last."""
-    import pysubs2
+    try:
+        return spoken(_embedded_cues(path))
+    except UnicodeDecodeError as error:
+        raise BadInputError(
+            f"The subtitles inside {path} are not in the UTF-8 encoding. Put a UTF-8 copy of them beside it."
+        ) from error
 
-    cues = []
+
+def _embedded_cues(path: Path) -> Iterator[Caption]:
     with opened(path) as (container, _):
         tracks = [s for s in container.streams.subtitles if s.codec_context and s.codec_context.name in TEXT_CODECS]
         if not tracks:
-            return []
+            return
         forced = av.stream.Disposition.forced
         track = min(tracks, key=lambda s: (bool(s.disposition & forced), not (s.language or "").startswith("en")))
         start = origin(container)
@@ -36,17 +43,21 @@ def embedded_captions(path: Path) -> list[Caption]:
                 continue
             begin = max(0.0, float(packet.pts * packet.time_base) - start)
             end = begin + float((packet.duration or 0) * packet.time_base)
-            parts: Any = packet.decode()
-            for part in parts:
-                # FFmpeg hands every kind of text over as an ASS event, whose ninth field is the text.
-                event = pysubs2.SSAEvent(text=part.ass.decode(errors="replace").split(",", 8)[-1])
-                cues.append(Caption(begin, end, "" if event.is_drawing else event.plaintext))
-    return spoken(cues)
+            yield Caption(begin, end, _packet_text(bytes(packet), track.codec_context.name))
+
+
+def _packet_text(data: bytes, codec: str) -> str:
+    """FFmpeg's decoders turn all text into ASS, where a backslash or a brace that was meant literally is lost."""
+    check_length(len(data))
+    if codec == "mov_text":  # its length comes first, and styles follow
+        data = data[2 : 2 + int.from_bytes(data[:2])]
+    text = data.decode()
+    return dialogue_text(text.split(",", 8)[-1]) if codec in ("ass", "ssa") else text
 
 
 def has_sound(path: Path) -> bool:
     with opened(path) as (container, _):
-        return any(stream.codec_context for stream in container.streams.audio)
+        return bool(heard_tracks(container))
 
 
 def sound(path: Path, duration: float) -> Samples:
@@ -71,18 +82,8 @@ def sound_pieces(path: Path, duration: float) -> Iterator[tuple[float, Samples]]
 
 def _chunks(path: Path, total: int) -> Iterator[tuple[int, Samples]]:
     """Short runs of the first `total` samples, each with its position."""
-    with opened(path) as (container, _):
-        track = next(stream for stream in container.streams.audio if stream.codec_context)
-        resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
-        start, position = origin(container), 0
-        for frame in container.decode(track):
-            if frame.time is not None:
-                stated = max(0, round((frame.time - start) * SAMPLE_RATE))
-                position = stated if abs(stated - position) > MAX_DRIFT else position
-            for part in resampler.resample(frame):
-                if position < total:
-                    yield position, np.asarray(part.to_ndarray()[0][: total - position], np.float32)
-                position += part.samples
+    for position, block in zip(range(0, total, SAMPLE_RATE), mixed(path, SAMPLE_RATE), strict=False):
+        yield position, block.mean(axis=0)[: total - position]
 
 
 def _quietest(samples: Samples) -> int:

@@ -19,7 +19,7 @@ export function stage(video, playhead, onPoint) {
   const words = h(".words");
   const blank = h(".blank", status, words);
   const node = h(".stage", picture, blank);
-  let shown = [], spoken, markedAt;
+  let shown = [], spoken, markedAt, repaired = false;
 
   const placed = ([x, y, width, height]) => ({
     left: percent(x / video.width), top: percent(y / video.height), width: percent(width / video.width), height: percent(height / video.height),
@@ -58,11 +58,11 @@ export function stage(video, playhead, onPoint) {
     fill(status, message);
   }
 
-  async function load() {
-    const { state, message, progress } = await get(["videos", video.id, "playback"]).catch((error) => ({ message: error.message }));
+  async function load(query) {
+    const { state, message, progress } = await get(["videos", video.id, "playback"], query).catch((error) => ({ message: error.message }));
     if (playhead.signal.aborted) return;
     if (state === "ready") {
-      media.src = address(["api", "videos", video.id, "file"]);
+      media.src = address(["api", "videos", video.id, "file"], { repaired: repaired || null }); // another address, as the browser keeps what it has
       playhead.attach(media);
       showPicture(true);
     } else if (state === "converting") {
@@ -74,10 +74,16 @@ export function stage(video, playhead, onPoint) {
 
   function fail(message) {
     playhead.attach(null);
-    showPicture(false, icon("alert"), message, h("button", { onclick: load }, "Try again"));
+    showPicture(false, icon("alert"), message, h("button", { onclick: () => load() }, "Try again"));
   }
 
-  media.addEventListener("error", () => fail("The browser could not play this video."));
+  media.addEventListener("error", () => {
+    if (repaired || media.error.code !== MediaError.MEDIA_ERR_DECODE) return fail("The browser could not play this video.");
+    // A browser gives up at a damaged packet. The server can make a copy without it.
+    repaired = true;
+    playhead.attach(null);
+    load({ repair: true });
+  });
   load();
 
   /** Draw attention to a box or point, until the time moves on. */
