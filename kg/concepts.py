@@ -116,12 +116,12 @@ class Catalog:
     def of_type(self, *types: str) -> list[Concept]:
         return [concept for concept in self if concept.type in types]
 
-    def sources(self, name: str, relation: str) -> list[Concept]:
+    def incoming(self, name: str, relation: str) -> list[Concept]:
         """The concepts that point at `name` by `relation`."""
         return self._incoming.get((relation, name), [])
 
     def children(self, name: str) -> list[Concept]:
-        return self.sources(name, "belongs_to")
+        return self.incoming(name, "belongs_to")
 
     def matching(self, text: str) -> list[Concept]:
         """The concepts that a person may mean by `text`: by name, else label, else caption or alias."""

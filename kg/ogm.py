@@ -22,6 +22,7 @@ class Concept(_Marked):
     type = Property()
     label = Property()
     aliases = Property()
+    sources = Property()
     in_app = RelatedTo("App", "IN_APP")
     description = Property()
     is_a = RelatedTo("Concept", "IS_A")

@@ -85,7 +85,7 @@ def describe(graph: "Graph", catalog: Catalog, concept: Concept, method: str = "
         "description": concept.description,
         "images": list(concept.images),
         "relations": {name: [catalog[each].to_json() for each in getattr(concept, name)] for name in RELATIONS},
-        "incoming": {name: [each.to_json() for each in catalog.sources(concept.name, name)] for name in RELATIONS},
+        "incoming": {name: [each.to_json() for each in catalog.incoming(concept.name, name)] for name in RELATIONS},
         "neighbours": [
             catalog[row["name"]].to_json() | {"similarity": round(row["similarity"], 3)}
             for row in nearest

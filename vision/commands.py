@@ -12,6 +12,7 @@ from kg.runtime.console import app_option, json_option, open_graph, report, tabl
 from kg.runtime.progress import log
 from kg.runtime.threads import sleep_when_idle
 from kg.settings import BUNDLED, Settings
+from vision.weights import NETWORKS
 
 if TYPE_CHECKING:
     from kg.pack import Pack
@@ -21,7 +22,6 @@ NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 PATH = click.Path(exists=True, path_type=Path)
 POSITIVE = click.IntRange(min=1)
 DEMO_PACK = BUNDLED / "gimp"
-NETWORKS = ("detector", "appearance", "tools")
 FIGURES = ("count", "precision", "recall", "f1", "accuracy", "name_precision")
 
 pack_option = click.option("--pack", help="Read this pack (a folder, a sheet or a bundled name) instead of the graph.")
@@ -193,7 +193,7 @@ def train(
     known = _pack(app, pack)
     data, out = data or _own_folder(known.app, "images"), out or _own_folder(known.app, "weights")
     taken = train_networks(known, data, out, networks, start, looks, **schedule)
-    summary = f"Trained {', '.join(taken)}. To use the result, add --weights {out}"
+    summary = f"Trained {', '.join(taken)}. To use the result, give 'video add' or 'vision read' --weights {out}"
     report({"weights": str(out), "steps": taken}, as_json, lambda _: [summary])
 
 

@@ -14,7 +14,6 @@ from kg.graph import Graph, Record
 from kg.text.terms import words
 from qa.answering.answer import Answer
 from qa.answering.explaining import explain, nearest_sentences, sentence_json
-from qa.answering.hiding import without_hidden
 from qa.answering.request import Position, Request, Time
 from qa.answering.subjects import same_subject
 from qa.answering.suggesting import worth_asking
@@ -147,7 +146,7 @@ class Answerer:
                     return None
                 index = prepare_index(catalog, home)
             if app is None or app.index is not index or app.model_stamp != stamp:
-                app = self._apps[name] = _App(index, without_hidden(load_ranker(path, index), index.catalog), stamp)
+                app = self._apps[name] = _App(index, load_ranker(path, index), stamp)
         return app
 
 

@@ -28,7 +28,7 @@ def shortcuts_of(concept: Concept, catalog: Catalog) -> list[str]:
 
 def card(concept: Concept, catalog: Catalog, platform: str) -> dict[str, Any]:
     openers = [catalog[name] for name in concept.opened_by]
-    triggered = catalog.sources(concept.name, "shortcut")
+    triggered = catalog.incoming(concept.name, "shortcut")
     menus = [each.label for each in (concept, *openers, *triggered) if each.type == "menu"]
     owners = [catalog[name] for name in concept.belongs_to]
     return brief(concept, platform) | {
@@ -37,7 +37,7 @@ def card(concept: Concept, catalog: Catalog, platform: str) -> dict[str, Any]:
         "shortcuts": [keys_on(catalog[name], platform) for name in shortcuts_of(concept, catalog)],
         "owner": owners[0].to_json() if owners else None,
         "opened_by": [each.to_json() for each in openers],
-        "opens": [each.to_json() for each in catalog.sources(concept.name, "opened_by")],
+        "opens": [each.to_json() for each in catalog.incoming(concept.name, "opened_by")],
         "triggers": [each.to_json() for each in triggered],
         "images": list(concept.images),
         "sources": list(concept.sources),

@@ -97,7 +97,7 @@ def _routes(answer: str, catalog: Catalog) -> Iterator[tuple[str, list[Link]]]:
     def steps(name: str) -> Iterator[tuple[str, Link]]:
         yield from ((target, (name, relation, target)) for relation, target in catalog[name].links())
         for relation in RELATIONS:
-            yield from ((each.name, (each.name, relation, name)) for each in catalog.sources(name, relation))
+            yield from ((each.name, (each.name, relation, name)) for each in catalog.incoming(name, relation))
 
     yield answer, []
     for near, first in steps(answer):

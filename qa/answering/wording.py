@@ -24,12 +24,12 @@ def concept_text(concept: Concept, catalog: Catalog, platform: str) -> str:
 
 def _headline(concept: Concept, catalog: Catalog, platform: str) -> str:
     if concept.type in KEY_TYPES:
-        triggered = _listed(catalog.sources(concept.name, "shortcut"))
+        triggered = _listed(catalog.incoming(concept.name, "shortcut"))
         return f"Press {keys_on(concept, platform)}" + (f" for {triggered}." if triggered else ".")
     if concept.type == "menu" and catalog.children(concept.name):
         return f"The menu {concept.label}."
     if concept.type == "menu":
-        opened = _listed(catalog.sources(concept.name, "opened_by"))
+        opened = _listed(catalog.incoming(concept.name, "opened_by"))
         return f"Choose {concept.label}" + (f", which opens the {opened}." if opened else ".")
     if concept.type == "option" and concept.belongs_to:
         return f"{concept.caption}, in the {catalog[concept.belongs_to[0]].label}."

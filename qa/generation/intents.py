@@ -137,7 +137,7 @@ class Intents:
     def of_graph(self, concept: Concept) -> Iterator[Intent]:
         catalog, name = self._catalog, {"name": spoken_name(concept, self._random)}
         if concept.type in KEY_TYPES:
-            triggered = catalog.sources(concept.name, "shortcut")
+            triggered = catalog.incoming(concept.name, "shortcut")
             yield from (Intent("keys_meaning", each.name, name) for each in triggered if len(triggered) == 1)
             return
         if concept.type == "option":
@@ -150,7 +150,7 @@ class Intents:
             yield Intent("keys_of", self._keys(concept), name)
         yield Intent("menu_path" if concept.type == "menu" else "named", concept.name, name)
         yield from (Intent("opener_of", opener, name) for opener in concept.opened_by[:1])
-        opened = catalog.sources(concept.name, "opened_by")
+        opened = catalog.incoming(concept.name, "opened_by")
         yield from (Intent("opened_by", each.name, name) for each in opened[:1] if each.type == "dialog")
         if concept.description:
             words = concept.description.lower().rstrip(".").split()
@@ -160,7 +160,7 @@ class Intents:
     def following(self, concept: Concept) -> Iterator[Intent]:
         catalog, last = self._catalog, concept.name
         if concept.type in KEY_TYPES:
-            menus = [each for each in catalog.sources(last, "shortcut") if each.type == "menu"]
+            menus = [each for each in catalog.incoming(last, "shortcut") if each.type == "menu"]
             yield from (Intent("then_command", each.name, previous=last) for each in menus[:1])
         elif concept.type == "option":
             for owner in concept.belongs_to[:1]:
@@ -168,7 +168,7 @@ class Intents:
         elif concept.type != "action":
             yield from [Intent("then_keys", self._keys(concept), previous=last)] * COMMON_REPEATS
         yield from (Intent("then_opener", opener, previous=last) for opener in concept.opened_by[:1])
-        opened = catalog.sources(last, "opened_by")
+        opened = catalog.incoming(last, "opened_by")
         yield from (Intent("then_opened", each.name, previous=last) for each in opened[:1] if each.type == "dialog")
 
     def part(self, concept: Concept) -> str:

@@ -46,7 +46,7 @@ def strength(match: Floats) -> Floats:
 
 def purpose(concept: Concept, catalog: Catalog) -> str:
     """A concept's description. Keys are also described by what they trigger."""
-    triggered = catalog.sources(concept.name, "shortcut")[:MAX_TRIGGERED]
+    triggered = catalog.incoming(concept.name, "shortcut")[:MAX_TRIGGERED]
     uses = (f"{each.caption}. {each.description}" for each in triggered if each.description != concept.description)
     return " ".join([concept.description, *uses])
 

@@ -8,6 +8,7 @@ from qa.evidence.layout import LayoutError
 from qa.evidence.ranker import EvidenceRanker
 from qa.index.concepts import ConceptIndex
 from qa.models.files import ModelFile
+from qa.models.hiding import without_hidden
 from qa.query import Ranker
 
 STARTER = BUNDLED / "starter" / "model.safetensors"
@@ -28,6 +29,10 @@ def model_path(home: Path, app: str, choice: str | Path | None = None) -> Path:
 
 
 def load_ranker(path: Path, concept_index: ConceptIndex) -> Ranker:
+    return without_hidden(_ranker_in(path, concept_index), concept_index.catalog)
+
+
+def _ranker_in(path: Path, concept_index: ConceptIndex) -> Ranker:
     model = ModelFile.load(path)
     if model.details.get("app") not in (None, concept_index.catalog.app):
         raise BadInputError(

@@ -48,8 +48,8 @@ class Names:
                     fits[concept.name] = max(fits.get(concept.name, 0), fit * weight)
         best = sorted(fits, key=lambda name: (-fits[name], name))[:MAX_NAMED]
         for name in best[:MAX_EXPANDED]:
-            sources = [each for way in ("shortcut", "opened_by") for each in self._catalog.sources(name, way)]
-            opened = [each for source in sources for each in self._catalog.sources(source.name, "opened_by")]
+            sources = [each for way in ("shortcut", "opened_by") for each in self._catalog.incoming(name, way)]
+            opened = [each for source in sources for each in self._catalog.incoming(source.name, "opened_by")]
             for other in (*self._catalog[name].opened_by, *(each.name for each in sources + opened)):
                 fits[other] = max(fits.get(other, 0), LINKED_WEIGHT * fits[name])
                 best.append(other)

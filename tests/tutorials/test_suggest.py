@@ -7,8 +7,8 @@ from kg.catalog import load_catalog
 from kg.concepts import Catalog
 from kg.pack import read_pack
 from kg.settings import BUNDLED
-from tutorials.learning.draft import Draft
-from tutorials.learning.heard import draft_heard
+from tutorials.learning.draft import Draft, KnownNames
+from tutorials.learning.heard import learn_heard
 from tutorials.store import load_video
 from tutorials.video import Sentence
 
@@ -87,15 +87,15 @@ def test_any_sheet_can_be_added_unless_it_makes_a_circle(sketch, tmp_path, cuegr
     ],
 )
 def test_what_is_heard(text, expected):
-    draft = Draft(Catalog("app", []))
-    draft_heard(draft, "a", [Sentence(0, 1, text)])
+    draft = Draft(KnownNames(Catalog("app", [])))
+    learn_heard(draft, "a", [Sentence(0, 1, text)])
     assert [entry.name for entry in draft.new] == expected
 
 
 def test_an_option_that_is_heard_goes_to_the_dialog_that_has_it(pack_folder):
-    draft = Draft(read_pack(pack_folder).catalog)
+    draft = Draft(KnownNames(read_pack(pack_folder).catalog))
     texts = ["Open the Blur dialog.", "Drag the Opasity slider, then the Radius slider."]
-    draft_heard(draft, "a", [Sentence(n, n + 1, text) for n, text in enumerate(texts)])
+    learn_heard(draft, "a", [Sentence(n, n + 1, text) for n, text in enumerate(texts)])
     assert [entry.name for entry in draft.new] == ["Blur Dialog", "Blur Dialog#Radius Slider"]
     assert [owner.name for owner in draft.owners_of("Opasity")] == ["Layers Panel"]
 

@@ -60,7 +60,7 @@ class MentionLinker:
             for span in spans * 2:
                 for concept in self._choose(found[span], said[: span[0]], last_named, index):
                     named[concept.name] = None
-                    opened = self._catalog.sources(concept.name, "opened_by")
+                    opened = self._catalog.incoming(concept.name, "opened_by")
                     last_named |= {each.name: index for each in (concept, *opened)}
             mentions.append(list(named))
         return mentions

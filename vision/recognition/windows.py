@@ -73,7 +73,7 @@ class WindowNamer:
         if best is None:
             return scores
         shared = matches[best].lines if best in matches else 0
-        kinds = [kind.name for kind in self._catalog.sources(best, "is_a") if kind.name in matches]
+        kinds = [kind.name for kind in self._catalog.incoming(best, "is_a") if kind.name in matches]
         page = max(kinds, key=lambda name: matches[name].weight, default=None)
         return {page: scores[best]} if page and matches[page].lines >= shared + PAGE_EXTRA_LINES else scores
 
