@@ -6,6 +6,7 @@ from PIL import Image
 
 from benchmarks.synthetic import PACK
 from kg.catalog import load_catalog, load_pack_from_graph
+from kg.editing import rename_concept
 from kg.embeddings import load_embeddings
 from kg.graph import Graph
 from kg.loading import load_pack
@@ -59,8 +60,17 @@ def life_of_an_app(graph: Graph, folder: Path) -> None:
     graph.write("format_write", format=GRAPH_FORMAT)
 
     corrections.note_unanswered(graph, VIDEO, 34, "Why?")
-    corrections.list_unanswered(graph)
+    corrections.dismiss_unanswered(
+        graph, VIDEO, next(e["key"] for e in corrections.list_unanswered(graph) if e["video"] == VIDEO)
+    )
     corrections.remove_correction(graph, VIDEO, corrections.correct(graph, VIDEO, 34, "Why?", DIALOG)["number"])
+
+    rename_concept(graph, APP, DIALOG, "Add Layer Dialog")
+    # What an upgrade runs, which changes nothing here.
+    graph.write("format_lock")
+    graph.read("image_sums", app=APP)
+    graph.write("format_2_app", app=APP, demos=[])
+    graph.write("format_raise", format=GRAPH_FORMAT)
 
     sheet.write_text(EDITED_SHEET, encoding="utf-8")
     load_pack(graph, read_pack(sheet, APP))

@@ -2,9 +2,9 @@
 MATCH (video:Video {cuegraph_id: $id})-[:IN_APP {cuegraph: true}]->(app:App)
 RETURN video.revision AS revision, app.revision AS app_revision, COLLECT {
   MATCH (question:Question) WHERE question.cuegraph_id STARTS WITH $id + '/corrections/'
+  WITH question ORDER BY question.index DESC
   RETURN question {
     .t, .text, .follows, .box, previous: head([(question)-[:FOLLOWS_UP {cuegraph: true}]->(concept) | concept.name]),
     answer: head([(question)-[:ANSWERED_BY {cuegraph: true}]->(concept) | concept.name])
   }
-  ORDER BY question.index DESC
 } AS corrections

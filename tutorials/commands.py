@@ -271,6 +271,7 @@ def show(video_id: str, as_chapters: bool, as_json: bool) -> None:
     """
     from kg.catalog import load_catalog
     from tutorials.chapters import chapters, to_webvtt
+    from tutorials.ingest.origins import load_origins
     from tutorials.store import load_video
 
     graph = open_graph()
@@ -280,7 +281,8 @@ def show(video_id: str, as_chapters: bool, as_json: bool) -> None:
         parts = chapters(found, catalog)
         report([part.to_json() for part in parts], as_json, lambda _: to_webvtt(parts).splitlines())
     else:
-        missing = {"missing": found.source} if found.width and not Path(found.source).is_file() else {}
+        origin = load_origins(graph, found.id).get(found.id)
+        missing = {"missing": origin.path} if origin and origin.missing else {}
         report(found.to_json(catalog) | missing, as_json, display.video_lines)
 
 

@@ -21,12 +21,15 @@ def test_the_graph_holds_what_the_pack_says(sketch, pack_folder, raw, cuegraph):
     assert raw("MATCH (:Concept:Dialog)-[:OPENED_BY]->(m:Menu)-[:SHORTCUT]->(s:Shortcut) RETURN m.label, s.name") == [
         {"m.label": "Image > Scale Image", "s.name": "Ctrl+I"}
     ]
+    types = {"tool": 3, "dialog": 1, "panel": 1, "menu": 4, "shortcut": 2, "key": 2, "action": 1, "option": 4}
     assert json.loads(cuegraph("kg", "stats", "--json").stdout) == {
         "sketch": {
             "concepts": 18,
-            "types": {"tool": 3, "dialog": 1, "panel": 1, "menu": 4, "shortcut": 2, "key": 2, "action": 1, "option": 4},
+            "types": types,
             "relations": {"is_a": 1, "belongs_to": 6, "shortcut": 4, "opened_by": 1},
             "images": 1,
+            "sources": {"pack": {"concepts": 18, "only": 18, "types": types, "relations": 12}},
+            "hidden": 0,
         }
     }
 
@@ -58,7 +61,7 @@ def test_an_edit_is_reported_and_applied_and_videos_stay(library, pack_folder, r
 
 
 def test_a_concept_that_answers_questions_goes_only_when_told(library, pack_folder, raw, cuegraph):
-    edit(pack_folder, ("Crop Tool", "Trim Tool"))
+    edit(pack_folder, ("Crop Tool,tool,,,C,,,Cuts away the edges of the picture.,\n", ""))
     before = raw(EVERYTHING)
     refusal = cuegraph("kg", "load", pack_folder, fails=True).stderr
     assert "'Crop Tool' answers 1" in refusal and "--drop-questions" in refusal
@@ -86,9 +89,9 @@ def test_other_peoples_nodes_with_the_same_labels_are_left_alone(graph, pack_fol
     )
     theirs = raw(EVERYTHING)
     load_pack(graph, read_pack(pack_folder))
-    (pack_folder / "concepts.csv").write_text("name,type\n")
+    (pack_folder / "concepts.csv").write_text("name,type\nOther,item\n")
     assert len(load_pack(graph, read_pack(pack_folder)).removed) == 18
-    assert [row for row in raw(EVERYTHING) if row["p"].get("cuegraph_id") != "sketch"] == theirs
+    assert [row for row in raw(EVERYTHING) if not row["p"].get("cuegraph_id", "").startswith("sketch")] == theirs
 
 
 def test_other_peoples_relationships_stop_a_deletion_whole(library, pack_folder, raw):

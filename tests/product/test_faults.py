@@ -77,7 +77,7 @@ def test_an_import_that_a_load_overtakes_still_completes(library, load, import_,
     with held_up(library, "Image", load) as (loading,):
         importing = start(*import_)
         wait_until(lambda: blocked(library) == 2)
-    assert "1 added" in finish(loading) and "2 videos new or changed" in finish(importing)
+    assert "1 renamed" in finish(loading) and "2 videos new or changed" in finish(importing)
     assert_both_arrived(library, pack_folder)
     assert raw("MATCH (:Sentence {video: '8'})-[:MENTIONS]->(c:Action) RETURN c") == []
 

@@ -70,6 +70,7 @@ def _looks(folder):
 
 
 STAND_INS = {
+    "lesson.mp4": lambda path: film(path, LINES, shade=77, times=range(12)),
     "Screencasts": lambda path: film(path / "lesson.mp4", LINES, shade=50),
     "talk.mp4": lambda path: film(path, shade=60),
     "mnt/screencasts": lambda path: film(path / "shared.mp4", LINES, shade=70),

@@ -17,8 +17,8 @@ from support.films import add_watched, parsed, seen
 LINES = [(12, 15, "Raise the Radius slider."), (40, 43, "Pick the smudge tool, or press S.")]
 MENU = ["Scale Image...\tCtrl+I", "Zoom In\tCtrl++", "Actual Size\t=", "Zoom Out\t-", "Effects"]
 SIGHTINGS = [
-    seen("menu", "Image", 4, 9, MENU),
-    seen("menu", "Effects", 6, 9, ["Blur Edges...", "Sharpen"], chosen="Blur Edges...", x=200),
+    seen("menu", "Image", 4, 9, MENU, chosen="Effects"),
+    seen("menu", "", 6, 9, ["Blur Edges...", "Sharpen"], chosen="Blur Edges...", x=200),
     seen("dialog", "Blur Edges", 10, 20, ["Radius:\t4.5", "Softness 20", "photo.png", "Cancel\tOK"]),
     seen("dialog", "Blur Edges", 22, 24, ["Radius:\t9.0", "Softmess 20", "Cancel\tOK"]),
     seen("dialog", "Scale Image", 30, 35, ["Width:", "Height:", "OK"]),
@@ -56,13 +56,14 @@ def test_from_no_pack_to_named_cues(graph, tmp_path, cuegraph):
 
 def test_a_sheet_for_a_loaded_pack_holds_what_it_lacks_and_adds_to_it(sketch, tmp_path, cuegraph):
     add_watched(sketch, tmp_path, "sketch", {"a": (LINES, SIGHTINGS)})
-    before = load_catalog(sketch, "sketch")
+    before = load_catalog(sketch, "sketch").only(lambda concept: "pack" in concept.sources)
     suggested = parsed(cuegraph("kg", "suggest", tmp_path / "more.csv", "--json"))["suggestions"]
     names = {row["name"] for row in suggested}
     assert [name for name in names if "Scale Image" in name] == ["Scale Image Dialog#Height"]
     assert not names & set(before.positions)
     (changes,) = parsed(cuegraph("kg", "load", tmp_path / "more.csv", "--app", "sketch", "--json"))
-    assert (set(changes["added"]), changes["changed"], changes["removed"]) == (names, {}, [])
+    packed = load_catalog(sketch, "sketch").only(lambda concept: "pack" in concept.sources)
+    assert (packed.positions.keys() - before.positions.keys(), changes["removed"]) == (names, [])
 
 
 def test_any_sheet_can_be_added_unless_it_makes_a_circle(sketch, tmp_path, cuegraph):

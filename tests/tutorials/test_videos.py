@@ -158,7 +158,8 @@ def test_a_file_is_attached_then_moved_and_its_questions_stay(library, add, tmp_
 def test_an_app_needs_no_pack_but_a_misspelt_one_is_refused(sketch, tmp_path, cuegraph):
     path = film(tmp_path / "a.mp4", LINES)
     assert "'sketch'" in cuegraph("video", "add", path, "--app", "skecth", fails=True).stderr
-    assert "kg suggest" in cuegraph("video", "add", path, "--app", "Other", "--no-screen").stderr
+    cuegraph("video", "add", path, "--app", "Other", "--no-screen")
+    assert parsed(cuegraph("ask", "--video", "a", "--t", 2, "--json", "Which tool?"))["text"] == "The Crop Tool."
     assert "already the video 'a' of other" in cuegraph("video", "add", path, "--app", "sketch", fails=True).stderr
     assert "slash" in cuegraph("video", "add", path, "--app", "other", "--id", "a/b", fails=True).stderr
 
@@ -170,19 +171,21 @@ def test_a_new_pack_is_matched_from_stored_words_with_the_file_gone(sketch, pack
     def dialogs():
         return [(cue.name, cue.title) for cue in load_video(sketch, "a").cues if cue.type == "dialog"]
 
-    assert dialogs() == [("Scale Image Dialog", "Scale Image"), (None, "Blur Edges")]
+    assert dialogs() == [("Scale Image Dialog", "Scale Image"), ("Blur Edges Dialog", "Blur Edges")]
     with (pack_folder / "concepts.csv").open("a") as sheet:
-        sheet.write("Blur Edges Dialog,dialog,,,,,,,\n")
+        sheet.write("Feather Dialog,dialog,,,,,Blur Edges,,\n")
     cuegraph("kg", "load", pack_folder)
-    assert dialogs()[1] == ("Blur Edges Dialog", "Blur Edges")
-    appearances = parsed(cuegraph("kg", "show", "Blur Edges Dialog", "--json"))["appearances"]
+    assert dialogs()[1] == ("Feather Dialog", "Blur Edges")
+    appearances = parsed(cuegraph("kg", "show", "Feather Dialog", "--json"))["appearances"]
     assert [(each["video"], each["begin"], each["how"]) for each in appearances] == [
         ("a", 30, "said"),
         ("a", 30, "shown"),
     ]
-    assert "said at 30 s; shown at 30 s" in cuegraph("kg", "show", "Blur Edges Dialog").stdout
+    assert "said at 30 s; shown at 30 s" in cuegraph("kg", "show", "Feather Dialog").stdout
     cuegraph("video", "remove", "a")
-    assert raw("MATCH (n) WHERE NOT (n:App OR n:Concept OR n:Image OR n:CuegraphFormat) RETURN n") == []
+    assert (
+        raw("MATCH (n) WHERE NOT (n:App OR n:Concept OR n:Image OR n:CuegraphFormat OR n:CuegraphLayer) RETURN n") == []
+    )
 
 
 @pytest.mark.parametrize(
@@ -204,7 +207,7 @@ def test_chapters_cover_the_video(sketch, pack_folder, cuegraph):
     assert [(each.start[3:], each.end[3:], each.text) for each in chapters] == [
         ("00:00.000", "00:05.500", "a"),
         ("00:05.500", "00:30.000", "Scale Image Dialog"),
-        ("00:30.000", "00:57.000", "Blur Edges"),
+        ("00:30.000", "00:57.000", "Blur Edges Dialog"),
     ]
 
 

@@ -225,18 +225,29 @@ def test_concurrent_corrections_are_all_kept_while_questions_are_answered(client
     assert sorted(each["number"] for each in client.get("/api/corrections").json()) == list(range(16))
 
 
-def test_unanswered_questions_are_listed_until_answered_or_dismissed(client):
-    def unanswered_twice():
-        client.post("/api/corrections", json=ASKED | {"answer": None}).raise_for_status()
-        assert answer(client) is answer(client, t=17) is None
+def test_unanswered_questions_are_listed_until_settled_or_dismissed(client):
+    def unanswered_twice(question):
+        assert answer(client, question=question) is answer(client, question=question, t=17) is None
         (listed,) = client.get("/api/unanswered").json()
         return schemas.Unanswered.model_validate(listed)
 
-    assert unanswered_twice().times == 2
-    client.post("/api/corrections", json=ASKED | {"answer": "Crop Tool"})
-    assert client.get("/api/unanswered").json() == []
-    key = unanswered_twice().key
-    assert [client.delete(f"/api/unanswered/7/{key}").status_code for _ in range(2)] == [204, 404]
+    why = {"question": "Why is my computer so slow today?"}
+    assert unanswered_twice(**why).times == 2
+    client.post("/api/corrections", json=ASKED | why | {"answer": None}).raise_for_status()
+    assert answer(client, **why) is None and client.get("/api/unanswered").json() == []
+    path = f"/api/unanswered/7/{unanswered_twice('Who won the football last night?').key}"
+    assert [client.delete(path).status_code for _ in range(2)] == [204, 404]
+    assert client.put(path).status_code == 204 and len(client.get("/api/unanswered").json()) == 1
+
+
+def test_a_corrections_number_is_never_used_again(client):
+    def correct(question):
+        return client.post("/api/corrections", json=ASKED | {"question": question, "answer": "Drag"}).json()["number"]
+
+    path = f"/api/corrections/7/{correct('What is one?')}"
+    client.delete(path).raise_for_status()
+    correct("What is two?")
+    assert client.delete(path).status_code == 404 and len(client.get("/api/corrections").json()) == 1
 
 
 def test_unanswered_questions_are_bounded_untrained_and_go_with_their_video(sketch, raw, tmp_path, monkeypatch):

@@ -102,7 +102,10 @@ def test_pause_ask_follow_up_click_correct_and_search(graph, page):
         expect(page.locator(".question p").last).to_have_text("What is this?")
         expect(card.locator("h3")).to_have_text("New Layer Dialog")
         expect(page.locator(".spotlight")).to_be_visible()
-        expect(card.locator(".fix")).to_have_count(0)  # a correction has no position
+        card.locator(".fix").click()
+        page.get_by_label("Find a concept").fill("new layer dialog lock pixels")
+        page.keyboard.press("Enter")
+        expect(card.locator("h3")).to_have_text("Lock pixels Check Box")
         button(page, "Boxes").click()
         expect(page.locator(".boxes")).to_be_hidden()
 
@@ -110,7 +113,7 @@ def test_pause_ask_follow_up_click_correct_and_search(graph, page):
         page.get_by_label("Find a concept").fill("new layer dialog lock alpha")
         page.keyboard.press("Enter")
         expect(card.locator("h3")).to_have_text("Lock alpha Check Box")
-        assert [(each["t"], each["answer"]["type"]) for each in list_corrections(graph)] == [(34, "option")]
+        assert [(each["t"], bool(each["box"])) for each in list_corrections(graph)] == [(34, False), (34, True)]
 
         page.get_by_role("searchbox").fill("mode and opacity can stay as they are")
         page.keyboard.press("Enter")
@@ -119,7 +122,6 @@ def test_pause_ask_follow_up_click_correct_and_search(graph, page):
 
 
 def test_a_transcript_alone_by_keyboard_on_a_phone(library, page):
-    correct(library, "7", 16, "Who wrote this?", None)
     page.set_viewport_size({"width": 360, "height": 740})
     with serving(library) as client:
         visit(page, client, "/watch/7?t=0:11")
@@ -127,7 +129,7 @@ def test_a_transcript_alone_by_keyboard_on_a_phone(library, page):
         page.keyboard.press("ArrowRight")
         expect(page.locator(".time")).to_have_text("0:16 / 0:30")
         page.keyboard.press("a")
-        page.keyboard.type("Who wrote this?\n")
+        page.keyboard.type("Why is my computer so slow today?\n")
         expect(last_answer(page).locator("h3")).to_have_text("I don't know")
         page.keyboard.press("Escape")
         page.keyboard.press("Space")
@@ -142,6 +144,19 @@ def test_a_transcript_alone_by_keyboard_on_a_phone(library, page):
         page.get_by_role("link", name="Crop Tool").click()
         expect(page.locator("h1")).to_have_text("Crop Tool")
         assert [*widths, page.locator("html").evaluate("root => root.scrollWidth")] == [360, 360]
+
+
+def test_a_double_click_in_review_removes_one_row_and_can_be_undone(library, page):
+    for question in ("What is one?", "What is two?"):
+        correct(library, "7", 16, question, "Drag")
+    with serving(library) as client:
+        visit(page, client, "/review")
+        button(page, "Remove").first.dblclick()
+        expect(button(page, "Undo")).to_have_count(1)
+        assert [each["question"] for each in list_corrections(library)] == ["What is one?"]
+        button(page, "Undo").click()
+        expect(button(page, "Remove")).to_have_count(2)
+        assert len(list_corrections(library)) == 2
 
 
 def test_markup_stays_text_and_the_graph_unfolds(library, page, pack_folder, tmp_path, raw):
