@@ -23,7 +23,7 @@ EXPECTED = json.loads((RELEASED / "expected.json").read_text())
 def server(tmp_path, monkeypatch, cuegraph):
     monkeypatch.setenv("CUEGRAPH_HOME", str(tmp_path / "home"))
     cuegraph("db", "restore", RELEASED / "backup.zip")
-    cuegraph("db", "start")
+    LocalServer(tmp_path / "home").start()  # `db start` would upgrade the graph at once
     yield LocalServer(tmp_path / "home")
     LocalServer(tmp_path / "home").stop()
 
