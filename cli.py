@@ -19,6 +19,7 @@ COMMANDS = {
     "data": "tutorials.commands",
     "db": "kg.commands",
     "kg": "kg.commands",
+    "manual": "tutorials.manuals.commands",
     "qa": "qa.commands",
     "search": "qa.commands",
     "serve": "web.commands",

@@ -42,10 +42,10 @@ def load_catalog(graph: "Graph | Transaction", app: str, *, hidden: bool = False
 
 
 def load_pack_from_graph(graph: "Graph", app: str) -> Pack:
-    """What the app's sheets say, with the owner's edits. What only videos gave is left to `kg suggest`."""
+    """What the app's sheets say, with the owner's edits. What manuals and videos gave is left out."""
     app = choose_app(graph, app)
     knowledge = read_knowledge(graph, app)
-    catalog = merge(knowledge).visible
+    catalog = merge(knowledge.without([Kind.MANUAL, Kind.QUOTED])).visible
     linked = {to for each in catalog for relation, to in each.links() if each.source_of(relation) == "pack"}
     stated = catalog.only(lambda each: "pack" in each.sources or each.name in linked)
     unlearned: Any = (replace(each, **dict.fromkeys(each.learned, ())) for each in stated)  # type: ignore[arg-type]
@@ -75,9 +75,10 @@ def _concept(
     targets: dict[str, list[str]] = {relation: [] for relation in (*RELATIONS, "example")}
     for _, relation, target, _ in sorted(links):
         targets[relation].append(target)
-    learned = tuple(dict.fromkeys(relation for _, relation, _, source in sorted(links) if source == "video"))
+    sourced = {relation: source for _, relation, _, source in sorted(links)}
+    learned, documented = (tuple(key for key in sourced if sourced[key] == each) for each in ("video", "manual"))
     is_a, belongs_to, shortcut, opened_by, images = map(tuple, targets.values())
     return Concept(
         name, kind, label, tuple(aliases), description, is_a, belongs_to, shortcut, opened_by, images, mac, windows,
-        tuple(sources), learned, tuple(seen_as), hidden,
+        tuple(sources), learned, tuple(seen_as), hidden, documented,
     )  # fmt: skip

@@ -40,6 +40,7 @@ class Concept:
     learned: tuple[str, ...] = ()  # the relations whose links only videos gave
     seen_as: tuple[str, ...] = ()  # its captions before the owner renamed it, which the screen still shows
     hidden: bool = False
+    documented: tuple[str, ...] = ()  # the relations whose links a manual gave, and no sheet
 
     @property
     def caption(self) -> str:
@@ -58,7 +59,7 @@ class Concept:
         return replace(self, name=names.get(self.name, self.name), **links)
 
     def source_of(self, relation: str) -> str:
-        return "video" if relation in self.learned else "pack"
+        return "video" if relation in self.learned else "manual" if relation in self.documented else "pack"
 
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name, "label": self.label or self.name, "type": self.type, "aliases": list(self.aliases)}

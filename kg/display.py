@@ -56,6 +56,9 @@ def concept_lines(concept: dict[str, Any]) -> Iterator[str]:
     for relation, sources in concept["incoming"].items():
         more = [f"and {len(sources) - SHOWN_PER_RELATION} more"] if len(sources) > SHOWN_PER_RELATION else []
         titled[INCOMING_TITLES[relation]] = [each["label"] for each in sources[:SHOWN_PER_RELATION]] + more
+    titled["explained in"] = [
+        f"{' > '.join(each['headings'])} ({each['link'] or each['file']})".strip() for each in concept["passages"]
+    ]
     titled["appears in"] = list(_appearance_lines(concept["appearances"])) or ["no video"]
     nearest = [f"{each['label']} ({each['similarity']:.2f})" for each in concept["neighbours"]]
     titled["nearest"] = nearest or ["none yet: run 'kg embed'"]

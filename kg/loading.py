@@ -101,7 +101,7 @@ def _plan(graph: Graph | Transaction, pack: Pack, replace_own: bool) -> tuple[Up
 def _following(others: Knowledge, renames: dict[str, str]) -> tuple[Knowledge, dict[str, str]]:
     """The other layers and the edits with a sheet's new names, and every name that changes in them."""
     moved: dict[str, str] = {}
-    for layer in others.of_kind(Kind.PACK, Kind.ADDED, Kind.DECLINED, Kind.VIDEO) if renames else ():
+    for layer in others.of_kind(Kind.PACK, Kind.ADDED, Kind.DECLINED, Kind.MANUAL, Kind.VIDEO) if renames else ():
         names = edited_names(layer.concepts, [Edit("merge", *pair) for pair in renames.items()])
         others, moved = others.with_layer(layer.renamed(names)), moved | names
     edits = tuple(edit._replace(name=(moved | renames).get(edit.name, edit.name)) for edit in others.edits)
@@ -146,7 +146,9 @@ def _joined_to(loaded: Catalog, added: tuple[Concept, ...]) -> tuple[Concept, ..
     def row(key: str) -> Row:
         both = [each[key] for each in (stated, known) if key in each]
         links = {
-            relation: join_values(to for each in both if relation not in each.learned for to in getattr(each, relation))
+            relation: join_values(
+                to for each in both if each.source_of(relation) == "pack" for to in getattr(each, relation)
+            )
             for relation in RELATIONS
         }
         return Row(0, {"name": both[0].name, "type": both[0].type} | links)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from kg.catalog import list_apps, load_catalog
 from kg.concepts import KEY_TYPES, RELATIONS, SOURCES, TYPES, Catalog, Concept
 from kg.errors import NotFoundError, suggestion
+from kg.manuals.lookup import passages_explaining
 
 if TYPE_CHECKING:
     from kg.graph import Graph
@@ -91,5 +92,6 @@ def describe(graph: "Graph", catalog: Catalog, concept: Concept, method: str = "
             for row in nearest
             if row["name"] in catalog
         ],
+        "passages": [each.to_json() for each in passages_explaining(graph, catalog.app, concept.name)],
         "appearances": graph.read("concept_appearances", app=catalog.app, name=concept.name),
     }

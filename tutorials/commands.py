@@ -87,7 +87,7 @@ def suggest(target: Path | None, app: str | None, min_times: int, overwrite: boo
 @click.option("--type", "kind", type=click.Choice(TYPES), help="List all of one type, instead of a few of each.")
 @json_option
 def coverage(app: str | None, kind: str | None, as_json: bool) -> None:
-    """Report the concepts that no video names or shows.
+    """Report the concepts and the manual's sections that no video teaches, and what the manual never explains.
 
     Example: kg coverage --app gimp --type tool
     """

@@ -1,10 +1,11 @@
-"""What an app's videos teach of its pack, and what none does."""
+"""What an app's videos teach of its concepts and its manual, and what none does."""
 
 from typing import Any
 
 from kg.catalog import load_catalog
 from kg.concepts import TYPES
 from kg.graph import Graph
+from kg.manuals.coverage import manual_coverage
 from tutorials.store import list_videos
 
 
@@ -29,4 +30,5 @@ def coverage(graph: Graph, app: str) -> dict[str, Any]:
             if concepts
         },
         "untaught": [concept.to_json() for concept in untaught],
+        "manual": manual_coverage(graph, catalog, taught),
     }

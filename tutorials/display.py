@@ -7,6 +7,7 @@ from shlex import quote
 from typing import Any
 
 from kg.runtime.console import table
+from tutorials.manuals.display import gap_lines
 from tutorials.times import format_time
 
 NAMES_SHOWN = 30
@@ -58,6 +59,8 @@ def coverage_lines(result: dict[str, Any], kind: str | None) -> Iterator[str]:
             yield from (f"  {label}" for label in labels[: None if kind else UNTAUGHT_SHOWN])
             if not kind and len(labels) > UNTAUGHT_SHOWN:
                 yield f"  and {len(labels) - UNTAUGHT_SHOWN:,} more, which --type {name} lists"
+    if result["manual"]:
+        yield from gap_lines(result["manual"], kind)
 
 
 def import_lines(result: dict[str, Any]) -> Iterator[str]:

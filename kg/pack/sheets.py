@@ -24,6 +24,7 @@ MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_COLUMNS = 256
 MAX_CELL_LENGTH = 131_072  # four times what Excel allows
+WORKBOOKS = (".xlsx", ".xlsm")
 HEADER_WITHIN_ROWS = 50
 ERROR_VALUE = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!)\Z")
 # A spreadsheet runs a cell that starts like a formula, and shows it as text after an apostrophe.
@@ -70,10 +71,10 @@ def join_values(values: Iterable[str]) -> str:
 
 def read_sheet(path: Path, columns: Sequence[str], required: Sequence[str]) -> list[Row]:
     """The rows under a header that has the required columns, from every visible tab. Unrelated columns are ignored."""
-    workbook = path.suffix.lower() in (".xlsx", ".xlsm")
+    workbook = path.suffix.lower() in WORKBOOKS
     rows: list[Row] = []
     found, lines = False, 0
-    for tab, grid in _workbook_grids(path) if workbook else _text_grids(path):
+    for tab, grid in read_grids(path):
         if header := _find_header(path, grid, columns, required):
             found = True
             lines += _read_rows(path, tab, grid, header, columns, rows, MAX_LINES - lines)
@@ -88,6 +89,11 @@ def read_sheet(path: Path, columns: Sequence[str], required: Sequence[str]) -> l
     return rows
 
 
+def read_grids(path: Path) -> Iterator[tuple[str, Grid]]:
+    """The name and the cells of each visible tab or, of a text file, the cells as each separator would part them."""
+    return _workbook_grids(path) if path.suffix.lower() in WORKBOOKS else _text_grids(path)
+
+
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, str]]) -> None:
     # Excel reads UTF-8 only after a byte-order mark.
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as stream:
@@ -98,13 +104,13 @@ def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, 
             writer.writerow(f"'{cell}" if FORMULA_LIKE.match(cell) else cell for cell in cells)
 
 
-def _clean(cell: str) -> str:
+def clean_cell(cell: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", cell).replace("\ufeff", "").replace("\u200b", "").split())
     return text[1:] if text.startswith("'") and FORMULA_LIKE.match(text) else text
 
 
 def _title(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", _clean(cell)).casefold()
+    return re.sub(r"[\s_-]+", "_", clean_cell(cell)).casefold()
 
 
 @dataclass(frozen=True)
@@ -157,7 +163,7 @@ def _read_rows(
             if number > most_lines:
                 raise BadInputError(f"{path} has more than the limit of {MAX_LINES:,} rows, counting empty ones.")
             cells = {title: cell for title, cell in zip(header.titles, raw, strict=False) if title in columns}
-            known = {title: text for title, cell in cells.items() if (text := _clean(cell[:MAX_CELL_LENGTH]))}
+            known = {title: text for title, cell in cells.items() if (text := clean_cell(cell[:MAX_CELL_LENGTH]))}
             if all(title == _title(cell) for title, cell in known.items()):
                 continue  # an empty row, or the header again
             rows.append(Row(RowInTab.of(number, tab) if tab else number, known, _problem(cells, raw[header.width :])))
@@ -174,7 +180,7 @@ def _problem(cells: dict[str, str], beyond: list[str]) -> str:
             return f"{title} has {len(cell):,} characters, and a cell's limit is {MAX_CELL_LENGTH:,}. Shorten it."
         if ERROR_VALUE.match(cell):
             return f"{title} holds the spreadsheet error {cell}. Type it again, after an apostrophe to make it text."
-    extra = next(filter(None, (_clean(cell[:200]) for cell in beyond if cell)), "")
+    extra = next(filter(None, (clean_cell(cell[:200]) for cell in beyond if cell)), "")
     return extra and f"{extra!r} lies beyond the last column. Put quotes round a cell with a separator."
 
 

@@ -19,12 +19,14 @@ class Kind(StrEnum):
     PACK = "pack"
     ADDED = "added"  # a sheet that adds to the pack
     DECLINED = "declined"  # suggested rows that the owner deleted
+    MANUAL = "manual"
     VIDEO = "video"
+    QUOTED = "quoted"  # passages for other sources' concepts, found by their words; it adds no concept
     OFFERED = "offered"  # the rows of a sheet from `kg suggest`, to tell later which were deleted or renamed
 
     @property
     def source(self) -> str:
-        return "video" if self is Kind.VIDEO else "pack"
+        return "video" if self is Kind.VIDEO else "manual" if self in (Kind.MANUAL, Kind.QUOTED) else "pack"
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,13 @@ class Layer:
     concepts: tuple[Concept, ...]
     images: dict[str, str] = field(default_factory=dict)  # the SHA-256 sum of each, by name
     bundled: bool = False  # it came with Cuegraph, so it holds none of the owner's work
+    passages: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the ids of those that explain each concept
 
     def renamed(self, names: Mapping[str, str]) -> "Layer":
-        return replace(self, concepts=tuple(concept.renamed(names) for concept in self.concepts)) if names else self
+        if not names:
+            return self
+        passages = {names.get(name, name): ids for name, ids in self.passages.items()}
+        return replace(self, concepts=tuple(concept.renamed(names) for concept in self.concepts), passages=passages)
 
 
 class Edit(NamedTuple):
@@ -105,4 +111,5 @@ def _unpacked(data: bytes) -> Layer:
         return Concept(**cells)
 
     stored = json.loads(gzip.decompress(data))
+    stored["passages"] = {name: tuple(ids) for name, ids in stored.get("passages", {}).items()}
     return Layer(**stored | {"kind": Kind(stored["kind"]), "concepts": tuple(map(concept, stored["concepts"]))})

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from kg.catalog import list_apps, load_catalog
 from kg.concepts import Catalog, Concept
-from kg.sources.layers import Knowledge, write_knowledge
-from kg.sources.merging import merge
+from kg.sources.layers import Kind, Knowledge, write_knowledge
+from kg.sources.merging import merge_fully
 
 if TYPE_CHECKING:
     from kg.graph import Graph, Transaction
 
 STORED_FIELDS = ("type", "label", "caption", "aliases", "description", "mac", "windows", "sources", "seen_as")
-UNREPORTED = ("hidden", "learned", "seen_as")
+UNREPORTED = ("hidden", "learned", "documented", "seen_as")
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,14 @@ class Update:
         """`moves` gives, for concepts that go, the one that takes over their questions."""
         self._before, self._after, app = before, after, after.app
         self.old = load_catalog(graph, app, hidden=True) if app in list_apps(graph) else Catalog(app, [])
-        self.new = merge(after)
+        self.new, self.passages, aligned = merge_fully(after)
         spelling = {each.name.casefold(): each.name for each in self.new}
         self._gone = [each.name for each in self.old if each.name not in self.new]
-        heirs = {name: spelling.get((moves or {}).get(name, name).casefold()) for name in self._gone}
+        moved = {name: (moves or {}).get(name, name) for name in self._gone}
+        heirs = {name: spelling.get(aligned.get(to, to).casefold()) for name, to in moved.items()}
         self._moves = {name: heir for name, heir in heirs.items() if heir}
-        self._redrawn = {name for name, checksum in after.images.items() if before.images.get(name) != checksum}
+        drawn = before.images
+        self.new_images = {name for name, checksum in after.images.items() if drawn.get(name) != checksum}
         differences = {each.name: self._differences(each) for each in self.new if each.name in self.old}
         self.differences = {name: found for name, found in differences.items() if found}
         self.fresh = [each.name for each in self.new if each.name not in self.old]
@@ -70,7 +72,9 @@ class Update:
             self._moves,
         )
 
-    def write(self, transaction: "Transaction", image_files: Mapping[str, bytes] | None = None) -> None:
+    def write(
+        self, transaction: "Transaction", image_files: Mapping[str, bytes] | None = None, passages_changed: bool = False
+    ) -> None:
         """The transaction holds the app's lock. `image_files` has the images that are new."""
 
         def write(query: str, **rows: list[Any]) -> None:
@@ -106,12 +110,24 @@ class Update:
         write("images_delete", names=[name for name in self._before.images if name not in sums])
         write(
             "images_write",
-            images=[{"name": n, "sha256": sums[n], "data": (image_files or {})[n]} for n in self._redrawn],
+            images=[{"name": n, "sha256": sums[n], "data": (image_files or {})[n]} for n in self.new_images],
         )
         write(
             "examples_write",
             examples=[[each.name, image, position] for each in written for position, image in enumerate(each.images)],
         )
+        if self.passages or self._before.of_kind(Kind.MANUAL, Kind.QUOTED):
+            write("explains_write", concepts=self._explained_otherwise(transaction, passages_changed))
+
+    def _explained_otherwise(self, transaction: "Transaction", check_all: bool) -> list[tuple[str, tuple[str, ...]]]:
+        """The concepts whose passages differ from those in the graph, with the right ones."""
+        kinds = (Kind.MANUAL, Kind.QUOTED)
+        check_all = check_all or bool(self._gone) or self._before.edits != self._after.edits
+        if self._before.of_kind(*kinds) == self._after.of_kind(*kinds) and not check_all:
+            return [(name, self.passages[name]) for name in self.fresh if name in self.passages]
+        stored = {row["name"]: tuple(row["passages"]) for row in transaction.read("explains", app=self.new.app)}
+        wanted = dict.fromkeys(stored, ()) | self.passages
+        return [(name, ids) for name, ids in wanted.items() if stored.get(name) != ids]
 
     def _differences(self, after: Concept) -> list[str]:
         before = self.old[after.name]
@@ -120,4 +136,4 @@ class Update:
             if before == after
             else [f.name for f in fields(Concept) if getattr(before, f.name) != getattr(after, f.name)]
         )
-        return [*names, "images"] if "images" not in names and not self._redrawn.isdisjoint(after.images) else names
+        return [*names, "images"] if "images" not in names and not self.new_images.isdisjoint(after.images) else names
