@@ -31,11 +31,28 @@ class Concept(_Marked):
     shortcuts = RelatedTo("Concept", "SHORTCUT")
     opened_by = RelatedTo("Concept", "OPENED_BY")
     images = RelatedTo("Image", "EXAMPLE")
+    explained_in = RelatedFrom("Passage", "EXPLAINS")
     mentioned_in = RelatedFrom("Sentence", "MENTIONS")
 
 
 class Image(_Marked):
     data = Property()
+
+
+class Manual(_Marked):
+    app = Property()
+    path = Property()
+    url = Property()
+    in_app = RelatedTo("App", "IN_APP")
+    passages = RelatedTo("Passage", "HAS_PASSAGE")
+
+
+class Passage(_Marked):
+    text = Property()
+    headings = Property()
+    file = Property()
+    anchor = Property()
+    explains = RelatedTo("Concept", "EXPLAINS")
 
 
 class Video(_Marked):

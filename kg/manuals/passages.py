@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from kg.manuals.document import Block, Picture, Role, Style, Text
+from kg.manuals.extraction.captions import is_usual_caption
 
 # Lengths are in characters.
 MAX_LENGTH = 700  # of a passage
 MAX_PROCEDURE_LENGTH = 1500
 JOINED_LENGTH = 400  # short paragraphs share a passage up to this
 MAX_TERM_LENGTH = 100
+MAX_TERM_WORDS = 4
 LEAST_LETTERS = 2
 LINKED_SHARE = 0.8  # of a block's letters: with more in links, it only leads elsewhere
 LISTED = (Role.ITEM, Role.STEP)
@@ -63,7 +65,7 @@ class Page:
 def split(blocks: Iterable[Block]) -> Page:
     section = Section(Text(), 0)
     page = Page([section])
-    for block in blocks:
+    for block in _with_terms(blocks):
         if block.role is Role.HEADING:
             parent = next(each for each in reversed(section.lineage) if each.level < block.level)
             section = Section(block.text, block.level, parent)
@@ -88,6 +90,26 @@ def written(block: Block) -> str:
     return " ".join(filter(None, (block.lead, term, block.text.plain)))
 
 
+def _with_terms(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Where a format has no definition lists, a term is a caption alone above its paragraph."""
+    term = None
+    for block in blocks:
+        is_plain = block.role is Role.PARAGRAPH and not block.note
+        if term and is_plain and block.topic == term.topic and "." in block.text.plain[:MAX_LENGTH]:
+            block = replace(block, role=Role.DEFINITION, term=term.text)
+        elif term:
+            yield term
+        is_caption = block.role is Role.PARAGRAPH and is_plain and block.text.plain[-1:].isalnum()
+        words = block.text.plain[:MAX_TERM_LENGTH].replace(";", ",")
+        is_bare = block.text.styles(0, len(words)) <= {Style.STRONG, Style.LABEL} and "+" not in words
+        term = (
+            block if is_caption and is_bare and is_usual_caption(words) and words.count(" ") < MAX_TERM_WORDS else None
+        )
+        if not term:
+            yield block
+    yield from filter(None, [term])
+
+
 def _says_something(block: Block) -> bool:
     texts = block.cells or (block.text,)
     letters = sum(sum(map(str.isalnum, text.plain)) for text in texts)
@@ -105,10 +127,14 @@ def _pieces(block: Block) -> Iterator[Block]:
     if block.role is Role.ROW:
         yield from _row_pieces(block)
         return
-    for at, (start, end) in enumerate(_cuts(block.text, MAX_LENGTH - (MAX_TERM_LENGTH if block.term else 0))):
+    for at, (start, end) in enumerate(_cuts(block.text, MAX_LENGTH - _lead_length(block))):
         piece = replace(block, text=block.text.cut(start, end))
         role = Role.PARAGRAPH if block.role is Role.DEFINITION else block.role
         yield replace(piece, role=role, lead="", term=None) if at else piece
+
+
+def _lead_length(block: Block) -> int:
+    return len(written(block)) - len(block.text.plain)
 
 
 def _row_pieces(row: Block) -> Iterator[Block]:

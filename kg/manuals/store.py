@@ -100,6 +100,7 @@ class StoredFiles:
         rows = [{"properties": _indexed(each), "vector": vectors.get(each["id"])} for each, _ in self._due_passages]
 
         def write(transaction: Transaction) -> None:
+            write_manual(transaction, self._manual, State.ADDING)
             transaction.write("passages_write", manual=self._manual.id, passages=rows)
             transaction.write("manual_files_write", manual=self._manual.id, files=self._due_files)
 

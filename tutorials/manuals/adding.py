@@ -44,15 +44,21 @@ def add_manuals(
     if url and names_one_file(checked_url(url)) and sum(len(names) for names, _ in listed.values()) > 1:
         raise BadInputError(f"{url} is the address of one file. Give that of the folder that holds the pages.")
     known = {each.name for each in load_catalog(graph, app)} if app in list_apps(graph) else set()
-    outcomes = {}
+    outcomes = []
     for folder, (names, problems) in listed.items():
         outcome = Outcome(failed=problems)
-        outcomes[_add(graph, app, folder, names, url, outcome, screenshots).name] = outcome
-    _finish(graph, app, outcomes)
-    stored, now = {each.name: each for each in list_manuals(graph, app)}, load_catalog(graph, app)
+        outcomes.append((_add(graph, app, folder, names, url, outcome, screenshots), outcome))
+    added = [each for each in list_manuals(graph, app) if any(each.path == manual.path for manual, _ in outcomes)]
+    if not added:
+        causes = [cause for _, each in outcomes for cause in each.failed.values()]
+        report_all(
+            "No file could be read, so nothing was added:", causes or ["There are only sheets with no shortcuts."]
+        )
+    _finish(graph, app, added)
+    stored, now = {each.path: each for each in list_manuals(graph, app)}, load_catalog(graph, app)
     return {
         "app": app,
-        "manuals": [stored[name].to_json() | asdict(each) for name, each in outcomes.items()],
+        "manuals": [stored.get(manual.path, manual).to_json() | asdict(each) for manual, each in outcomes],
         "concepts": len(now),
         "added": [each.name for each in now if each.name not in known],
         "removed": sorted(name for name in known if name not in now),
@@ -110,23 +116,20 @@ def _identify(folder: Folder, app: str, manuals: list[Manual]) -> Manual:
 def _add(
     graph: Graph, app: str, folder: Folder, names: list[str], url: str | None, outcome: Outcome, screenshots: bool
 ) -> Manual:
-    def begin(transaction: Transaction) -> Manual:
-        transaction.write("app_lock", app=app)
-        manual = _identify(folder, app, list_manuals(transaction, app))
-        manual = manual if url is None else replace(manual, url=url)
-        write_manual(transaction, manual, State.ADDING)
-        return manual
-
-    manual = graph.transaction(begin)
+    manuals = list_manuals(graph, app)
+    manual = _identify(folder, app, manuals)
+    manual = manual if url is None else replace(manual, url=url)
+    # A new one is written with its first page, so that a mistaken path creates nothing.
+    if any(each.name == manual.name for each in manuals):
+        graph.transaction(lambda transaction: write_manual(transaction, manual, State.ADDING))
     update_pages(StoredFiles(graph, manual), folder, names, manual.name, outcome)
     update_pictures(graph, manual, folder, outcome, screenshots=screenshots)
     return manual
 
 
-def _finish(graph: Graph, app: str, outcomes: dict[str, Outcome]) -> None:
+def _finish(graph: Graph, app: str, added: list[Manual]) -> None:
     """A manual that lies inside one of the new ones is now a part of that."""
     manuals = list_manuals(graph, app)
-    added = [each for each in manuals if each.name in outcomes]
     folders = [Folder(Path(each.path)) for each in added]
     parts = [each for each in manuals if any(folder.holds(Path(each.path)) for folder in folders)]
 

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from kg.manuals.assembly.tree import Node
-from kg.manuals.extraction.captions import SETTINGS_WINDOWS
+from kg.manuals.extraction.captions import SETTINGS_WINDOWS, is_usual_caption
 from kg.manuals.extraction.paths import CONTEXT_MENU
 from kg.manuals.extraction.statements import Quality, Step
 from kg.text.english import BUTTON_CAPTIONS
@@ -19,6 +19,7 @@ from kg.text.terms import words
 USUAL_MENUS = frozenset(
     map(caption_key, ("File", "Edit", "View", "Insert", "Format", "Tools", "Window", "Help", "Settings", CONTEXT_MENU))
 )
+COMMON_BUTTONS = BUTTON_CAPTIONS | {"next", "back", "forward", "finish", "add", "remove", "browse"}
 CONFIRMING_BUTTONS = ("ok", "run", "apply")  # a tool in a toolbox has none
 LEAST_MENU_ITEMS = 3  # of a menu that neither markup nor its name vouches for
 LEAST_MENTIONS = 2  # of a thing that no single mention is sure of
@@ -52,7 +53,9 @@ def _top(node: Node) -> Node:
 
 def _is_menu(node: Node) -> bool:
     declared = any(each.sure for each in node.descendants())
-    return bool(node.parts) and (declared or node.key in USUAL_MENUS or len(node.parts) >= LEAST_MENU_ITEMS)
+    mentions = len({evidence.passage for each in node.descendants() for evidence in each.evidence})
+    is_likely = node.key in USUAL_MENUS or (is_usual_caption(node.caption) and mentions >= LEAST_MENTIONS)
+    return bool(node.parts) and (declared or is_likely or len(node.parts) >= LEAST_MENU_ITEMS)
 
 
 def _graft_menus(root: Node) -> None:
@@ -63,11 +66,12 @@ def _graft_menus(root: Node) -> None:
             if bar and bar is not context and len(bar.parts) > len(item.parts) and bar.parts.keys() & item.parts.keys():
                 bar.absorb(item)
     items = _by_key(each for menu in root.of_family("menu") for each in menu.descendants())
+    menus = set(filter(_is_menu, root.of_family("menu")))
     for menu in root.of_family("menu"):
         places = [each for each in items.get(menu.key, ()) if not each.successor and _top(each) is not menu]
-        places = [each for each in places if _is_menu(_top(each))]
+        places = [each for each in places if _top(each) in menus]
         sharing = [each for each in places if each.parts.keys() & menu.parts.keys()]
-        is_minor = not _is_menu(menu) or menu.caption.lower() in SETTINGS_WINDOWS
+        is_minor = menu not in menus or menu.caption.lower() in SETTINGS_WINDOWS
         if menu.key in USUAL_MENUS or not menu.parts or ("menu", menu.key) in menu.parts:
             continue
         larger = [each for each in sharing if is_minor or len(each.parts) >= len(menu.parts)]
@@ -86,7 +90,8 @@ def _mend_typos(owner: Node) -> None:
         if kind == "keys" or len(key) < LEAST_MISSPELT_LETTERS or not key.isalpha():
             continue
         if not all(map(is_interface_word, words(node.caption))):
-            others = [other for same, other in owner.parts if same == kind and other != key and other.isalpha()]
+            others = [other for same, other in owner.parts if same == kind and other != key and other[0] == key[0]]
+            others = list(filter(str.isalpha, others))
             near = process.extractOne(key, others, scorer=OSA.distance, score_cutoff=1)
             if near and (right := owner.parts[kind, near[0]]).spellings.total() >= node.spellings.total():
                 right.absorb(node)
@@ -125,13 +130,13 @@ def _join_commands(root: Node, items: dict[str, list[Node]]) -> None:
         on_bar = [each for each in commands if _top(each).caption != CONTEXT_MENU]
         same = on_bar or commands or list(filter(None, [root.parts.get(("tool", caption_key(node.caption, "tool")))]))
         if node.type == "option":
-            if node.caption.lower() in BUTTON_CAPTIONS or node.widgets.count("Tab"):
+            if node.caption.lower() in COMMON_BUTTONS or node.widgets.count("Tab"):
                 same = []
             action = root.parts.get(("action", key))
             same = same or ([action] if action else controls.get(key, []) if node.caption.count(" ") else [])
         if len(same) == 1 and (node.type == "option" or " " in node.caption or not _keys_differ(node, same[0])):
             same[0].absorb(node)
-        elif node.type == "option" and (same or node.caption.lower() in BUTTON_CAPTIONS or key in controls):
+        elif node.type == "option" and (same or node.caption.lower() in COMMON_BUTTONS or key in controls):
             node.remove()  # it could be any of them
 
 

@@ -26,6 +26,7 @@ _EXPLAINS_NOTHING = re.compile(
     rf"^(?:See|Please see|Refer to|[{QUOTES}][^{QUOTES}]*[{QUOTES}]?\.?$)(?!\w)|\b(?:TODO|FIXME)\b"
     r"|^[^.]{0,60}\b(?:described|explained|covered) (?:in|with|above|below|here)\b"
 )
+_REFERS_BACK = re.compile(r"(?:To \w+|For) (?:so|this|that|it|them)\b|(?:It|This) (?:is|can)\b|\w+ it with\b")
 _STEP_WORDS = re.compile(r"^(?:Next|Then|Now|Finally|First|Also|Alternatively|Optional(?:ly)?)[,:]? (\w)")
 
 
@@ -42,7 +43,14 @@ def as_description(sentence: str) -> str:
     text = shorten(text[:1].upper() + text[1:], MAX_LENGTH, placeholder="\u2026")
     if " " not in text or _EXPLAINS_NOTHING.search(text):
         return ""
+    text += "\u2026" * sentence.endswith(":")  # a list follows
     return text if text.rstrip(f"){QUOTES}").endswith((".", "!", "?", "\u2026")) else f"{text}."
+
+
+def with_antecedent(sentence: str, previous: str) -> str:
+    """A sentence such as "To do so, click X" needs the sentence before it."""
+    both = f"{previous} {sentence}"
+    return both if previous.endswith(".") and _REFERS_BACK.match(sentence) and len(both) <= MAX_LENGTH else sentence
 
 
 def quality_of(sentence: str, start: int, end: int) -> Quality:

@@ -7,7 +7,7 @@ from kg.manuals.document import Style, Text
 from kg.manuals.extraction.statements import Place, Step
 from kg.text.english import MODIFIER_NAMES
 
-MODIFIERS = MODIFIER_NAMES | {"win": "Super", "windows": "Super"}
+MODIFIERS = MODIFIER_NAMES | {"win": "Super", "windows": "Super", "primary": "Ctrl"}
 CLOSING_KEYS = ("Enter", "Escape", "Tab")  # they end or leave whatever is open
 MODIFIER_ORDER = ("Command", "Ctrl", "Super", "Meta", "Alt", "Option", "Shift")
 ARROWS = {"Up": "\u2191", "Down": "\u2193", "Left": "\u2190", "Right": "\u2192"}
@@ -31,7 +31,7 @@ _NOT_A_KEY = r"(?!\w|-[a-z]{2}| ?(?i:mouse|click|button|arrow keys))"
 _HELD = rf"{_MODIFIER}(?: ?/ ?{_MODIFIER})?{_QUOTE}(?: ?[+-] ?| ){_QUOTE}|[⌘⌃⇧⌥] ?\+? ?"
 _CHORD = re.compile(
     rf"(?<![\w+-])(?P<modifiers>(?:{_HELD}){{1,4}})"
-    rf"(?P<key>{_NAMED}|[^\W_]|[^\w\s](?![\w'\"]))(?<![\u2018\u2019\u201c\u201d]){_NOT_A_KEY}"
+    rf"(?P<key>{_NAMED}|[^\W_]|[^\w\s](?!['\"]?\w))(?<![\u2018\u2019\u201c\u201d]){_NOT_A_KEY}"
 )
 _LONE = re.compile(rf"(?<![\w+./-])(?:{_NAMED}|[^\W_]|[^\w\s]){_NOT_A_KEY}")
 _FUNCTION_KEY = re.compile(r"F\d\d?")
@@ -91,11 +91,11 @@ def _chords(text: Text, trusted: bool = False) -> list[Keys]:
         marked = Style.KEY in text.styles(*chord.span("key"))
         # "Option A" and "Control - a thing" are prose.
         spaced = held.endswith(" ") and held.rstrip()[-1] not in "+⌘⌃⇧⌥"
-        wordy = "+" not in held and not re.match(r"(?i:ctrl|cmd)|Alt|Shift|\W", held)
+        wordy = "+" not in held and not re.match(r"(?i:ctrl|cmd|alt|shift)|\W", held)
         if (spaced and not key[0].isalnum()) or (not marked and (wordy or (spaced and not trusted))):
             continue
         first, second = (_modifiers(re.sub(pattern, "", held)) for pattern in (r" ?/ ?\w+", r"\w+ ?/ ?"))
-        names = sorted({"+".join([*each, _key_name(key)]) for each in (first, second)}, key=_is_for_mac)
+        names = sorted({"+".join([*each, _key_name(key)]) for each in (first, second)}, key=is_for_mac)
         found.append(Keys(*chord.span(), *names))
     return found
 
@@ -109,7 +109,7 @@ def _key_name(key: str) -> str:
     return KEY_NAMES.get(re.sub(r"(?<=.)[ -]", "", key.lower()), key.upper())
 
 
-def _is_for_mac(name: str) -> bool:
+def is_for_mac(name: str) -> bool:
     return "Command+" in name or "Option+" in name
 
 
@@ -133,10 +133,10 @@ def _with_mac_forms(text: Text, found: list[Keys]) -> list[Keys]:
         if (
             last
             and not last.mac
-            and _is_for_mac(last.name) != _is_for_mac(keys.name)
+            and is_for_mac(last.name) != is_for_mac(keys.name)
             and _BETWEEN_PLATFORMS.fullmatch(text.plain, last.end, keys.start)
         ):
-            kept[-1] = Keys(last.start, keys.end, *sorted((last.name, keys.name), key=_is_for_mac))
+            kept[-1] = Keys(last.start, keys.end, *sorted((last.name, keys.name), key=is_for_mac))
         else:
             kept.append(keys)
     return kept

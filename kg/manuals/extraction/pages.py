@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from kg.manuals.document import Block, Role, Style, Text
 from kg.manuals.extraction.captions import is_caption, is_usual_caption, tidy, title_of
-from kg.manuals.extraction.descriptions import as_description, opening, quality_of
+from kg.manuals.extraction.descriptions import as_description, opening, quality_of, with_antecedent
 from kg.manuals.extraction.keys import CLOSING_KEYS, keys_of_cell
 from kg.manuals.extraction.mentions import Sentence, read_sentence
 from kg.manuals.extraction.names import Name
@@ -26,7 +26,8 @@ KEYS_WITHIN_SENTENCES = 2  # of the menu path that they stand for
 _RUBRIC = re.compile(
     r"(?:overview|introduction|description|usage|summary|examples?|notes?|tips?|hints?|warning|important|attention"
     r"|see also|related|further|more|optional|result|solution|step|task|syntax|using|how|what|why|activat\w+|about"
-    r"|before|after|if|when|key modifiers|defaults?$|tooltips?$)\b.*|.*\b(?:options|settings|parameters|buttons)|\w+ing (?:the|an?|with) .*",
+    r"|before|after|if|when"
+    r"|key modifiers|defaults?$|tooltips?$)\b.*|.*\b(?:options|settings|parameters|buttons)|\w+ing (?:the|an?|with) .*",
     re.IGNORECASE,
 )
 _EXPLAINS_A_CONTROL = re.compile(
@@ -92,13 +93,16 @@ class _PageReader:
             group = passage.blocks[-1].group
             for block, sentences in zip(passage.blocks, self._sentences[passage], strict=True):
                 yield from self._entry(block, passage.number)
-                for sentence in sentences:
-                    yield from self._sentence(sentence, passage.number)
+                if block.role is Role.ROW and self._columns[block.group].keys:  # the row has dealt with its keys
+                    sentences = [replace(each, keys=[]) for each in sentences]
+                for previous, sentence in zip(["", *(each.text.plain for each in sentences)], sentences, strict=False):
+                    yield from self._sentence(sentence, previous, passage.number)
 
     def _heading(self, section: Section) -> Iterator[Statement]:
         """The passages under a heading explain what it names."""
         first, subject, title = self._first.get(section), self._subjects.get(section), title_of(section.title.plain)
         if first is None:
+            yield from [Statement(subject.window)] if subject else ()
             return
         block = first.blocks[0]
         plain = block.role in (Role.PARAGRAPH, Role.ITEM) and not block.note and not block.topic
@@ -139,9 +143,10 @@ class _PageReader:
                     place, icon = (*window, Step("option", caption)), _icon(term, 0, len(term.plain))
                     yield Statement(place, passage, True, opening(meaning), Quality.DEFINITION, icon=icon)
 
-    def _sentence(self, sentence: Sentence, passage: int) -> Iterator[Statement]:
+    def _sentence(self, sentence: Sentence, previous: str, passage: int) -> Iterator[Statement]:
         text = sentence.text
-        description = as_description(text.plain) if sentence.paths or sentence.keys or sentence.names else ""
+        names_any = sentence.paths or sentence.keys or sentence.names
+        description = as_description(with_antecedent(text.plain, previous)) if names_any else ""
 
         def stated(thing: MenuPath | Name, place: Place, sure: bool) -> Statement:
             quality = quality_of(text.plain, thing.start, thing.end)
@@ -201,7 +206,10 @@ class _PageReader:
 
     def _follow(self, sentence: Sentence, windows: list[Name]) -> None:
         """A dialog stays open until another command is chosen. A panel is only spoken of in passing."""
-        if dialogs := [each for each in windows if each.type != "panel" and each.sure]:
+        dialogs = [each for each in windows if each.type != "panel" and each.sure]
+        if self._scope.window and not _OPENS.search(sentence.text.plain):  # so is any other than the section's own
+            dialogs = [each for each in dialogs if _LIES_IN.search(sentence.text.plain, 0, each.start)]
+        if dialogs:
             self._opened = (Step(dialogs[-1].type, dialogs[-1].caption),)
         elif sentence.paths:
             self._opened = () if sentence.paths[-1].place == self._scope.menu else _dialog_of(sentence.paths[-1])

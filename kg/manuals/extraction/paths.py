@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kg.manuals.document import Mark, Style, Text
 from kg.manuals.extraction.captions import (
     CLICK_VERBS,
+    MAX_WORDS,
     OPENING_WORDS,
     QUOTES,
     SETTINGS_WINDOWS,
@@ -21,16 +22,19 @@ CUE_LENGTH = 60  # characters
 
 _ARROW_SIGNS = "\u2192\u2023\u25b8\u25ba\u25b6\u00bb\u203a\u21d2\u2794\u279c\u27f6"
 _ARROW = re.compile(rf"-{{1,2}}>|[=\u2013\u2014]>|(?<![<>=])>{{1,2}}(?!=)|[{_ARROW_SIGNS}]")
+_IN_THE_MENU = re.compile(r"\b(?:menu ?bar|(?:main|top) menu|menu item)\b", re.IGNORECASE)
 _DOTS = re.compile(r"\.\.\.|\u2026")
 _INSTRUCTION = re.compile(r"(?:Navigate|Click|Choose|Check or|Search for|Right[- ]click|Double[- ]click|Go to the)\b")
-_DASH = re.compile(r" [-\u2013|/] ")  # an arrow only inside a marked path
+_DASH = re.compile(r" [-\u2013|/] ")  # an arrow only inside a path that is marked or chosen
+_DASHED_PATH = re.compile(r"\b[Cc]hoose [A-Z]\w+(?: - [A-Z]\w*(?: (?:and |to )?[A-Z]\w*){0,4}){1,5}")
 _TOLD = re.compile(rf"\b(?:{CLICK_VERBS}|menu|menubar|under|via|through)\b", re.IGNORECASE)
 _CHOSEN = re.compile(r"\b(?:choos(?:e|ing)|select(?:ing)?|click|under|via|in|menu|to):? (?:the )?$", re.IGNORECASE)
 _RIGHT_CLICK = re.compile(r"\bright[- ]?(?:mouse[- ])?c\w?lick|\bcontext menu", re.IGNORECASE)
 _KIND_WORD = re.compile(rf"[\s{QUOTES}]*(?:\b(?:[Mm]enu|[Tt]ab)\b)?\s*$")
 _LINKING_WORDS = frozenset({"to", "as", "of", "by", "for", "with", "from", "and", "in", "on", "&", "at", "into"})
 _ENDING_WORDS = (_LINKING_WORDS | OPENING_WORDS | {
-    "allows", "button", "can", "command", "dialog", "entry", "is", "item", "lets", "menu", "option", "tab", "will",
+    "allows", "button", "can", "command", "dialog", "entry", "is", "item", "lets", "menu", "option", "sub-menu",
+    "submenu", "tab", "will",
 }) - {"all"}  # fmt: skip
 
 Span = tuple[int, int]
@@ -40,7 +44,7 @@ class MenuPath(NamedTuple):
     start: int
     end: int
     place: Place
-    sure: bool  # the markup says that it is one
+    sure: bool  # the markup or the sentence says that it is one
     opens: bool  # its dots promise a dialog
     to_tab: bool = False
 
@@ -82,8 +86,9 @@ def _dashes(text: Text) -> set[Span]:
         or (each.style is Style.STRONG and _CHOSEN.search(text.plain[max(0, each.start - CUE_LENGTH) : each.start]))
         or (each.style is Style.STRONG and each.start and text.plain[: each.start].rstrip().endswith("-"))
     )
+    told = (dash for path in _DASHED_PATH.finditer(text.plain) for dash in _DASH.finditer(text.plain, *path.span()))
     # A path may be marked in parts, with the dash at the edge of one.
-    return {
+    return {dash.span() for dash in told} | {
         dash.span()
         for each in marked
         if not _ARROW.search(text.plain, each.start, each.end)
@@ -125,10 +130,7 @@ def _before(text: Text, floor: int, arrow: int) -> Span | None:
 
 def _after(text: Text, start: int, ceiling: int) -> Span | None:
     for mark in _marks(text):
-        if (
-            mark.start <= start < mark.end <= ceiling
-            and len(text.plain[start : mark.end].split()) <= MAX_PLAIN_WORDS + 2
-        ):
+        if mark.start <= start < mark.end <= ceiling and len(text.plain[start : mark.end].split()) <= MAX_WORDS:
             return start, mark.end
     run = re.match(r"[A-Z][\w'&/ -]{0,80}(?:\.\.\.|\u2026)?", text.plain[start:ceiling])
     if not run:
@@ -177,4 +179,5 @@ def _path(text: Text, spans: list[Span | None]) -> MenuPath | None:
     to_tab = to_tab or re.search(" tab$", captions[-1])
     captions[-1] = captions[-1].removesuffix(" tab")
     place = menu_place([CONTEXT_MENU] * bool(clicked) + captions)
-    return MenuPath(start, end, place, Style.MENU in styles, bool(opens), bool(to_tab))
+    sure = Style.MENU in styles or bool(opens or _IN_THE_MENU.search(text.plain))
+    return MenuPath(start, end, place, sure, bool(opens), bool(to_tab))

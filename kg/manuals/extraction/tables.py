@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kg.manuals.document import Block, Text
 from kg.manuals.extraction.captions import OPENING_WORDS, is_caption, is_usual_caption, tidy
 from kg.manuals.extraction.descriptions import as_description, opening
-from kg.manuals.extraction.keys import Keys, keys_of_cell
+from kg.manuals.extraction.keys import Keys, is_for_mac, keys_of_cell
 from kg.manuals.extraction.paths import paths_in
 from kg.manuals.extraction.statements import Place, Quality, Statement, Step
 
@@ -106,6 +106,6 @@ def _icon(row: Block) -> str:
 
 def _one_for_both_platforms(keys: list[Keys]) -> list[Keys]:
     """From a column for Windows and one for macOS."""
-    mac = [each for each in keys if each.name.startswith(("Command+", "Option+"))]
+    mac = [each for each in keys if is_for_mac(each.name)]
     others = [each for each in keys if each not in mac]
     return [others[0]._replace(mac=mac[0].name), *others[1:]] if mac and others else keys

@@ -25,6 +25,7 @@ SILENT_TAGS = frozenset({
 NOTES = ("warning", "danger", "caution", "attention", "important", "error", "tip", "hint", "note", "info")
 _NOTE_CLASS = re.compile(rf"(?:(?:theme-)?admonition-|alert-+|callout-|markdown-alert-)?({'|'.join(NOTES)})")
 _ALERT = re.compile(rf"\[!({'|'.join(NOTES)})\] ?", re.IGNORECASE)
+_RUN_IN_NOTE = re.compile(rf"({'|'.join(NOTES)})[:!] ", re.IGNORECASE)
 _FIGURE_CAPTION = re.compile(r"Fig(?:ure|\.) ?\d[\d.]*[.:] ")
 MAX_TITLE_LENGTH = 200  # characters
 
@@ -80,10 +81,15 @@ class _Walker:
 
     def flush(self) -> None:
         text, self._builder = self._builder.text(), TextBuilder()
+        self._paragraph(text)
+
+    def _paragraph(self, text: Text) -> None:
         if alert := _ALERT.match(text.plain):
             self._context = replace(self._context, note=alert[1].title(), group=self._group())
             text = text.cut(alert.end(), len(text.plain))
-        if (not text.plain and text.pictures) or _FIGURE_CAPTION.match(text.plain):
+        if not self._context.note and not self._lead and (run_in := _RUN_IN_NOTE.match(text.plain)):
+            self._emit(text=text.cut(run_in.end(), len(text.plain)), note=run_in[1].title(), group=self._group())
+        elif (not text.plain and text.pictures) or _FIGURE_CAPTION.match(text.plain):
             self._emit(role=Role.FIGURE, text=text)
         elif text.plain and text.plain.rstrip(":!").casefold() != self._context.note.casefold():
             term, lead, self._term, self._lead = self._term, self._lead, None, ""
@@ -139,7 +145,7 @@ class _Walker:
     def _heading(self, element: Element) -> None:
         text = _flat_text(element)
         if self._context.note or len(text.plain) > MAX_TITLE_LENGTH:
-            self.children(element)
+            self._paragraph(text)
         elif text.plain:
             self._anchor = element.get("data-anchor") or _anchor_of(element) or self._anchor
             self._emit(role=Role.HEADING, text=text, level=HEADINGS[element.tag])

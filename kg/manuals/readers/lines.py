@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from html import escape
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from kg.manuals.readers.blocks import NOTES
@@ -14,7 +13,7 @@ COLUMN_TITLES = re.compile(
     re.IGNORECASE,
 )
 LIST_MARKER = re.compile(r"(?:(\d{1,3})[.)]|[-*\u2022\u25e6\u25aa\u25cf\u2013\uf0b7\uf0a7])(?: +|$)")
-_NOTE = re.compile(rf"(?:<b>)?({'|'.join(NOTES)})(?:</b>)?[:!](?:</b>)? ", re.IGNORECASE)
+_CAPTION = re.compile(r"(?:Figure|Table|Example) \d")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*\d+$")
 
 
@@ -27,7 +26,7 @@ class Line:
 
 
 def html_of(lines: Iterable[Line]) -> str:
-    kept = (each for each in lines if not _CONTENTS_LINE.search(" ".join(each.cells)[-40:]))
+    kept = _with_notes_joined(each for each in lines if not _CONTENTS_LINE.search(each.cells[-1][-40:]))
     parts = []
     for is_row, grouped in groupby(kept, lambda each: not each.level and len(_without_marker(each.cells)) > 1):
         run = list(grouped)
@@ -37,6 +36,19 @@ def html_of(lines: Iterable[Line]) -> str:
         else:
             parts += _running_text(run)
     return "".join(parts)
+
+
+def _with_notes_joined(lines: Iterable[Line]) -> Iterator[Line]:
+    """The title of a note, a figure or a table looks like a heading, and begins no section."""
+    note = ""
+    for line in lines:
+        if (title := _bare(" ".join(line.cells)).rstrip(":")).lower() in NOTES:
+            note = f"{title}: "
+            continue
+        if note and not line.level and len(line.cells) == 1:
+            line = replace(line, cells=(note + line.cells[0],), apart=True)
+        yield replace(line, level=0) if _CAPTION.match(title) else line
+        note = ""
 
 
 def _bare(cell: str) -> str:
@@ -71,7 +83,4 @@ def _running_text(lines: Sequence[Line]) -> Iterator[str]:
             yield tag(name, "".join(items), start=re.split("[.)]", run[0][1])[0] if name == "ol" else "")
             continue
         for line, text in run:
-            if note := _NOTE.match(text):
-                yield tag("p", text[note.end() :], class_=escape(note[1]), data_anchor=line.anchor)
-            else:
-                yield tag(f"h{min(line.level, 6)}" if line.level else "p", text, data_anchor=line.anchor)
+            yield tag(f"h{min(line.level, 6)}" if line.level else "p", text, data_anchor=line.anchor)
