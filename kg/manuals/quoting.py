@@ -42,7 +42,9 @@ def quote_passages(graph: Graph, app: str) -> None:
         catalog, explained, _ = merge_fully(before.without([Kind.QUOTED]))
         quotes = dict(_quotes(catalog, transaction.read("passage_texts", app=app)))
         quotes = {name: each for name, each in quotes.items() if name not in explained or not catalog[name].description}
-        concepts = tuple(Concept(name, "", description=each[0].description) for name, each in quotes.items())
+        concepts = tuple(
+            Concept(name, catalog[name].type, description=each[0].description) for name, each in quotes.items()
+        )
         passages = {name: tuple(quote.passage for quote in each) for name, each in quotes.items()}
         update = Update(
             transaction, before, before.with_layer(Layer(Kind.QUOTED, Kind.QUOTED, concepts, passages=passages))
