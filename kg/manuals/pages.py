@@ -46,6 +46,8 @@ def update_pages(stored: StoredFiles, folder: Folder, names: list[str], key: str
             if (digest := READING_VERSION + digest_of(path)) == stored.pages.get(name):
                 outcome.unchanged += 1
                 continue
+            if stored.pages.get(name) and not path.stat().st_size:
+                raise BadInputError(f"{path} is now empty, as after a failed export. To drop its passages, delete it.")
             passages, findings = read_page(path, f"{key}/{name}")
         except Exception as error:  # a parser that trips over one file must not cost the others
             if isinstance(error, NotAManualError) and folder.path.is_dir():

@@ -22,6 +22,7 @@ def learned(tmp_path):
         ("Click `File` -> `Open…` -> Navigate to your folder.", "File-Open"),
         ("Choose **Format - Page Style**.", "Format-Page Style"),
         ("Use {menuselection}`Shape --> Run last step` again.", "Shape-Run last step"),
+        ('Use the command "File/Make Template" on it.', "File-Make Template"),
         ("Click **Undo** in the **Edit** menu.", "Edit-Undo"),
         ("Right-click the shape and choose **Flip**.", "Context Menu-Flip"),
         ("Right-click on `Roads` -> `Export` -> `Save As`.", "Context Menu-Export-Save As"),
@@ -73,6 +74,13 @@ def test_keys_go_with_their_own_command(learned):
         (),
     ]
     assert concepts["Ctrl+F"].mac == "Command+F" and "Command+F" not in concepts
+
+
+def test_lists_of_keys_in_either_order(learned):
+    concepts = learned("- Zoom in : Ctrl+Plus\n- **F2**: rename\n- Windows: Ctrl+Q\n\nCtrl+D\n: Duplicate line\n")
+    assert {name: each.shortcut for name, each in concepts.items() if each.type == "action"} == {
+        "Zoom in": ("Ctrl++",), "Rename": ("F2",), "Duplicate line": ("Ctrl+D",),
+    }  # fmt: skip
 
 
 def test_a_row_joins_the_menu_item_of_its_name(learned):

@@ -1,5 +1,6 @@
 """Manuals in a real graph, beside packs, videos and the owner's edits."""
 
+import gzip
 import json
 import shutil
 
@@ -171,7 +172,10 @@ def _add_video(graph, folder):
     """A bundled recording of a New Layer dialog, as vision saw it."""
     demo = BUNDLED / "gimp" / "videos" / "v12.mp4"
     for path in (demo, demo.with_suffix(".vtt"), seen_file(demo)):
-        written(folder, f"videos/{path.name.replace(demo.stem, 'clip')}", path.read_bytes())
+        data = path.read_bytes()
+        if path.suffix == ".gz":  # with a caption that OCR got wrong, and that no dictionary would mend
+            data = gzip.compress(gzip.decompress(data).replace(b"Color tag", b"Color zorbiet"))
+        written(folder, f"videos/{path.name.replace(demo.stem, 'clip')}", data)
     load_demos(graph, folder, APP)
 
 
@@ -179,15 +183,15 @@ def test_it_merges_with_videos_and_tells_what_each_lacks(graph, docs, cuegraph):
     add_manuals(graph, [docs], APP)
     _add_video(graph, docs.parent)
     seen = {each.name for each in load_catalog(graph, APP).children("New Layer Dialog")}
-    assert {"New Layer Dialog#Color tag", "New Layer Dialog#Fill with", "New Layer Dialog#Mode"} <= seen
-    page = "# New Layer dialog\n\nAdds a layer.\n\nColor Tag\n: Marks it in the list.\n\n"
+    assert {"New Layer Dialog#Color zorbiet", "New Layer Dialog#Fill with", "New Layer Dialog#Mode"} <= seen
+    page = "# New Layer dialog\n\nAdds a layer.\n\nColor zorblet\n: Marks it in the list.\n\n"
     page += "The mode sets how it mixes with others."
     written(docs, "layer.md", page)
     add_manuals(graph, [docs], APP)
     catalog = load_catalog(graph, APP)
-    tag = catalog["New Layer Dialog#Color Tag"]
+    tag = catalog["New Layer Dialog#Color zorblet"]
     assert (tag.sources, tag.description) == (("manual", "video"), "Marks it in the list.")
-    assert {each.name.casefold() for each in catalog.children("New Layer Dialog")} >= {each.casefold() for each in seen}
+    assert "New Layer Dialog#Color zorbiet" not in catalog
     assert catalog["New Layer Dialog#Mode"].description == "The mode sets how it mixes with others."
 
     gaps = json.loads(cuegraph("kg", "coverage", "--json").stdout)["manual"]

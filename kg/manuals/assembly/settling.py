@@ -112,10 +112,11 @@ def _join_tools_and_dialogs(root: Node, items: dict[str, list[Node]]) -> None:
 
 def _join_labels_and_windows(root: Node) -> None:
     """Authors mark the name of a window or a menu just as they mark a control's."""
-    for label in [each for each in root.descendants() if each.type == "option" and not each.widgets]:
+    for label in [each for each in root.descendants() if each.type == "option" and {*each.widgets} <= {"Tab"}]:
         named = root.parts.get(("window", label.key)) or root.parts.get(("menu", label.key))
         is_defined = any(each.quality is Quality.DEFINITION for each in label.evidence)
-        if named and not is_defined and (label.owner in (root, named) or named.type == "panel"):
+        is_near = label.owner in (root, named) or (named and named.type == "panel" and not label.widgets)
+        if named and is_near and not is_defined:
             label.evidence = [each._replace(quality=Quality.NONE) for each in label.evidence]
             label.sure = False
             named.absorb(label)
@@ -128,7 +129,11 @@ def _join_commands(root: Node, items: dict[str, list[Node]]) -> None:
         key = caption_key(node.caption)
         commands = [each for each in items.get(key, ()) if not each.parts and not each.successor]
         on_bar = [each for each in commands if _top(each).caption != CONTEXT_MENU]
-        same = on_bar or commands or list(filter(None, [root.parts.get(("tool", caption_key(node.caption, "tool")))]))
+        same = (
+            on_bar
+            or (commands if " " in node.caption or node.type == "option" else [])
+            or list(filter(None, [root.parts.get(("tool", caption_key(node.caption, "tool")))]))
+        )
         if node.type == "option":
             if node.caption.lower() in COMMON_BUTTONS or node.widgets.count("Tab"):
                 same = []
@@ -147,7 +152,9 @@ def _keys_differ(one: Node, other: Node) -> bool:
 
 def _is_confirmed(node: Node) -> bool:
     if node.type == "option":
-        return node.sure or len({each.passage for each in node.evidence if each.description}) >= LEAST_MENTIONS
+        is_lone_word = " " not in node.caption and not (node.owner and node.owner.owner)  # as a value or a file is
+        explained = {each.passage for each in node.evidence if each.description}
+        return node.sure or (len(explained) >= LEAST_MENTIONS and not is_lone_word)
     # The passages under a heading count as mentions of what it may name, and have no description.
     named = {each.passage for each in node.evidence if each.description and each.quality < Quality.DEFINITION}
     return node.sure or bool(node.parts) or len(named) >= LEAST_MENTIONS

@@ -41,7 +41,7 @@ def opening(text: Text) -> str:
 def as_description(sentence: str) -> str:
     text = _STEP_WORDS.sub(lambda found: found[1].upper(), sentence.strip(" :;,"))
     text = shorten(text[:1].upper() + text[1:], MAX_LENGTH, placeholder="\u2026")
-    if " " not in text or _EXPLAINS_NOTHING.search(text):
+    if (" " not in text and text.isascii()) or _EXPLAINS_NOTHING.search(text):
         return ""
     text += "\u2026" * sentence.endswith(":")  # a list follows
     return text if text.rstrip(f"){QUOTES}").endswith((".", "!", "?", "\u2026")) else f"{text}."

@@ -8,7 +8,7 @@ from dataclasses import replace
 from kg.manuals.document import Block, Role, Style, Text
 from kg.manuals.extraction.captions import is_caption, is_usual_caption, tidy, title_of
 from kg.manuals.extraction.descriptions import as_description, opening, quality_of, with_antecedent
-from kg.manuals.extraction.keys import CLOSING_KEYS, keys_of_cell
+from kg.manuals.extraction.keys import CLOSING_KEYS, Keys, keys_of_cell
 from kg.manuals.extraction.mentions import Sentence, read_sentence
 from kg.manuals.extraction.names import Name
 from kg.manuals.extraction.paths import MenuPath
@@ -26,7 +26,7 @@ KEYS_WITHIN_SENTENCES = 2  # of the menu path that they stand for
 _RUBRIC = re.compile(
     r"(?:overview|introduction|description|usage|summary|examples?|notes?|tips?|hints?|warning|important|attention"
     r"|see also|related|further|more|optional|result|solution|step|task|syntax|using|how|what|why|activat\w+|about"
-    r"|before|after|if|when"
+    r"|by \w+ing|from the|in the|before|after|if|when"
     r"|key modifiers|defaults?$|tooltips?$)\b.*|.*\b(?:options|settings|parameters|buttons)|\w+ing (?:the|an?|with) .*",
     re.IGNORECASE,
 )
@@ -35,6 +35,8 @@ _EXPLAINS_A_CONTROL = re.compile(
 )
 _DEFINES = re.compile(r"(?:(?<=:)|[\"\u201d]? ?(?:\([^()]{1,40}\))? ?(?::|[-\u2013\u2014](?= ))) ?")
 _PLAIN_TERM = re.compile(r"[A-Z][\w/ -]{1,40}(?=: )")
+_NAME_THEN_KEYS = re.compile(r"([^:]{2,60}?)(?: ?:| [-\u2013\u2014]) ")
+_PLATFORM = re.compile(r"^(?:On )?(?:Windows|Linux|Mac|OS X)|\b(?:press|keys?|default)$", re.IGNORECASE)
 _LIES_IN = re.compile(r"\b(?:in|on|of|from|under|within|inside) (?:the )?[\"\u201c']?$", re.IGNORECASE)
 _OPENS = re.compile(r"\b(?:open|opens|display|show|bring up|brings up|launch|access)\b", re.IGNORECASE)
 _ABOUT_KEYS = re.compile(r"\b(?:shortcut|hotkey|accelerator)\b", re.IGNORECASE)
@@ -86,17 +88,21 @@ class _PageReader:
     def section(self, section: Section) -> Iterator[Statement]:
         self._scope, self._opened, self._recent = self._subject_around(section), (), []
         yield from self._heading(section)
-        group = 0
+        group, topic = 0, ""
         for passage in section.passages:
-            if not group or passage.blocks[0].group != group:
+            if not group or passage.blocks[0].group != group or passage.blocks[0].topic != topic:
                 self._opened = ()
-            group = passage.blocks[-1].group
+            group, topic = passage.blocks[-1].group, passage.blocks[-1].topic
             for block, sentences in zip(passage.blocks, self._sentences[passage], strict=True):
+                opened = self._opened
                 yield from self._entry(block, passage.number)
                 if block.role is Role.ROW and self._columns[block.group].keys:  # the row has dealt with its keys
                     sentences = [replace(each, keys=[]) for each in sentences]
                 for previous, sentence in zip(["", *(each.text.plain for each in sentences)], sentences, strict=False):
                     yield from self._sentence(sentence, previous, passage.number)
+                # What one control's explanation speaks of is not where the next control is.
+                if block.role is Role.ROW or block.term or _run_in_term(block)[0].plain or passage.kind == "note":
+                    self._opened = opened
 
     def _heading(self, section: Section) -> Iterator[Statement]:
         """The passages under a heading explain what it names."""
@@ -130,7 +136,9 @@ class _PageReader:
             yield from row_statements(block, self._columns[block.group], window, passage)
             return
         term, meaning = (block.term, block.text) if block.term else _run_in_term(block)
-        if not term.plain:
+        if named := _named_keys(block):
+            yield from command_statements(named[0], "", named[1], passage)
+        elif not term.plain:
             if window and is_usual_caption(topic := tidy(block.topic)) and block.role is Role.PARAGRAPH:
                 yield Statement((*window, Step("option", topic)), passage, False, quality=Quality.USE)
         elif has_clear_keys(term) or (Style.KEY in term.styles(0, 1) and keys_of_cell(term)):
@@ -224,6 +232,17 @@ def _dialog_of(path: MenuPath) -> Place:
 def _names_a_control(section: Section, title: str) -> bool:
     leads_elsewhere = not section.passages or Style.LINK in section.title.styles(0, 1)
     return is_usual_caption(title) and not _RUBRIC.fullmatch(title) and not leads_elsewhere
+
+
+def _named_keys(block: Block) -> tuple[Text, list[Keys]] | None:
+    """A line such as "Zoom in: Ctrl+Plus"."""
+    name, rest = block.term, block.text
+    if not name and (found := _NAME_THEN_KEYS.match(rest.plain)) and block.role is not Role.STEP:
+        name, rest = rest.cut(*found.span(1)), rest.cut(found.end(), len(rest.plain))
+    if not name or not has_clear_keys(rest) or _ABOUT_KEYS.search(name.plain) or _PLATFORM.search(name.plain):
+        return None
+    keys = keys_of_cell(rest)
+    return (name, keys) if not rest.plain[keys[-1].end :].strip(" .") else None
 
 
 def _run_in_term(block: Block) -> tuple[Text, Text]:

@@ -23,11 +23,17 @@ CUE_LENGTH = 60  # characters
 _ARROW_SIGNS = "\u2192\u2023\u25b8\u25ba\u25b6\u00bb\u203a\u21d2\u2794\u279c\u27f6"
 _ARROW = re.compile(rf"-{{1,2}}>|[=\u2013\u2014]>|(?<![<>=])>{{1,2}}(?!=)|[{_ARROW_SIGNS}]")
 _IN_THE_MENU = re.compile(r"\b(?:menu ?bar|(?:main|top) menu|menu item)\b", re.IGNORECASE)
+# A path may begin with where the menu is, or with the thing that is clicked.
+_WHERE = re.compile(r"^(?:(?:Main |Top )?Menu|(?:Menu ?)?Bar|Toolbar)$|\bPanel?$", re.IGNORECASE)
+_CLICKED_ON = re.compile(rf"(?:lick(?:ing)?(?: on)?(?: the| your)?| in the) [{QUOTES}]?$", re.IGNORECASE)
 _DOTS = re.compile(r"\.\.\.|\u2026")
 _INSTRUCTION = re.compile(r"(?:Navigate|Click|Choose|Check or|Search for|Right[- ]click|Double[- ]click|Go to the)\b")
 _DASH = re.compile(r" [-\u2013|/] ")  # an arrow only inside a path that is marked or chosen
 _DASHED_PATH = re.compile(r"\b[Cc]hoose [A-Z]\w+(?: - [A-Z]\w*(?: (?:and |to )?[A-Z]\w*){0,4}){1,5}")
-_TOLD = re.compile(rf"\b(?:{CLICK_VERBS}|menu|menubar|under|via|through)\b", re.IGNORECASE)
+_SLASHED_PATH = re.compile(
+    r'["\u201c](?:File|Edit|View|Insert|Format|Tools|Options|Help)(?:/[A-Z][\w .]{2,40}){1,4}["\u201d]'
+)
+_TOLD = re.compile(rf"\b(?:{CLICK_VERBS}|menu|menubar|command|dialog|under|via|through)\b", re.IGNORECASE)
 _CHOSEN = re.compile(r"\b(?:choos(?:e|ing)|select(?:ing)?|click|under|via|in|menu|to):? (?:the )?$", re.IGNORECASE)
 _RIGHT_CLICK = re.compile(r"\bright[- ]?(?:mouse[- ])?c\w?lick|\bcontext menu", re.IGNORECASE)
 _KIND_WORD = re.compile(rf"[\s{QUOTES}]*(?:\b(?:[Mm]enu|[Tt]ab)\b)?\s*$")
@@ -87,8 +93,14 @@ def _dashes(text: Text) -> set[Span]:
         or (each.style is Style.STRONG and each.start and text.plain[: each.start].rstrip().endswith("-"))
     )
     told = (dash for path in _DASHED_PATH.finditer(text.plain) for dash in _DASH.finditer(text.plain, *path.span()))
+    slashes = (
+        (at, at + 1)
+        for path in _SLASHED_PATH.finditer(text.plain)
+        for at in range(*path.span())
+        if text.plain[at] == "/"
+    )
     # A path may be marked in parts, with the dash at the edge of one.
-    return {dash.span() for dash in told} | {
+    return {*slashes, *(dash.span() for dash in told)} | {
         dash.span()
         for each in marked
         if not _ARROW.search(text.plain, each.start, each.end)
@@ -169,9 +181,9 @@ def _path(text: Text, spans: list[Span | None]) -> MenuPath | None:
     captions = [tidy(text.plain[first:last]) for first, last in steps]
     before, is_whole = text.plain[:start], steps[0] == spans[0]
     clicked = _RIGHT_CLICK.search(before) and not re.search(r"\b(?:or|menu ?bar|main menu)\b", before[-CUE_LENGTH:])
-    if clicked and is_whole and re.search(rf"(?i:lick(?:ing)?)(?: on)?(?: the| your)? [{QUOTES}]?$", before):
-        captions = captions[1:]  # the thing that is clicked
-    if not captions or not (clicked or (is_whole and len(steps) > 1)):
+    if is_whole and (_WHERE.search(captions[0]) or (clicked and _CLICKED_ON.search(before))):
+        captions = captions[1:]
+    if not captions or not (clicked or (is_whole and len(captions) > 1)):
         return None
     if not (clicked or styles or _TOLD.search(text.plain) or not start):
         return None

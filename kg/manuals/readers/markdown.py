@@ -31,6 +31,7 @@ _CUSTOM_ID = re.compile(r"\{:? ?#([\w.-]+)[^{}]{0,100}\}\s*$")
 REWRITES = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in (
+        ("\u00a0", " "),
         (r"^(?:import .{1,200} from ['\"].*|export const .*|--8<--.*)$", ""),
         (r"\{/\*.{0,500}?\*/\}", ""),
         (r'^([ \t]*)===\+? "(.*)"[ \t]*$', r'\1!!! tab "\2"'),

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from lxml import etree, html
 
 Element: TypeAlias = html.HtmlElement
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_CONTROL = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 def parse(markup: str) -> Element:
