@@ -83,6 +83,13 @@ def test_lists_of_keys_in_either_order(learned):
     }  # fmt: skip
 
 
+def test_a_command_opens_the_dialog_of_its_subsection(learned):
+    concepts = learned("# Paper\n\nSets the sheet's size. Choose **File > Paper…**.\n\n## The Page Setup dialog\n")
+    assert {name: each.opened_by for name, each in concepts.items() if each.type == "dialog"} == {
+        "Page Setup Dialog": ("File-Paper",)
+    }
+
+
 def test_a_row_joins_the_menu_item_of_its_name(learned):
     concepts = learned(
         "Choose **File > Save As**.\n\n| Windows | macOS | Command | What it does |\n|-|-|-|-|\n"

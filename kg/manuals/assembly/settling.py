@@ -174,3 +174,10 @@ def _link_openers(root: Node, items: dict[str, list[Node]]) -> None:
             is_switch = same[0].owner is not None and _WINDOW_LISTS.search(same[0].owner.caption)
             if window.type == "dialog" or is_switch:
                 window.links.append(("opened_by", same[0]))
+        # Its title bar may say only what the item does: New Layer, for "Create a New Layer".
+        openers = (item.present for relation, item in window.links if relation == "opened_by")
+        window.aliases += [
+            each.caption
+            for each in openers
+            if " " in each.caption and each.key in window.key and ("window", each.key) not in root.parts
+        ]

@@ -20,7 +20,8 @@ _KIND_WORD = re.compile(r" (?:command|filter|options|settings|tab|submenu|menu)$
 class Subject:
     menu: Place = ()
     window: Place = ()
-    sure: bool = True  # if not, the window is the dialog that the menu item may open
+    sure: bool = True  # that there is such a window
+    guessed: bool = False  # its name is only that of the menu item
 
 
 def subjects_of(page: Page, sentences: Mapping[Passage, list[Sentence]]) -> dict[Section, Subject]:
@@ -32,7 +33,16 @@ def subjects_of(page: Page, sentences: Mapping[Passage, list[Sentence]]) -> dict
         section: _subject(section, [each for passage in opening[section] for each in sentences[passage]])
         for section in page.sections
     }
-    return {section: subject for section, subject in found.items() if subject}
+    subjects = {section: subject for section, subject in found.items() if subject}
+    dialogs = defaultdict(list)
+    for section, subject in subjects.items():
+        if section.parent and not subject.menu and subject.window[0].type == "dialog":
+            dialogs[section.parent].append(subject.window)
+    # A command's section often has one about its dialog, whose title is not the command's name.
+    for section, windows in dialogs.items():
+        if section in subjects and subjects[section].guessed and len(windows) == 1:
+            subjects[section] = Subject(subjects[section].menu, windows[0])
+    return subjects
 
 
 def _subject(section: Section, sentences: list[Sentence]) -> Subject | None:
@@ -54,5 +64,5 @@ def _subject(section: Section, sentences: list[Sentence]) -> Subject | None:
         return Subject(path.place if path else (), (Step(*window),))
     if path:
         is_dialog = path.opens or any(re.search(r"\b(?:this|the) dialog\b", each.text.plain) for each in sentences)
-        return Subject(path.place, (Step("dialog", path.place[-1].caption),), is_dialog)
+        return Subject(path.place, (Step("dialog", path.place[-1].caption),), is_dialog, guessed=True)
     return None
