@@ -11,6 +11,7 @@ from pathlib import Path
 from PIL import Image
 
 from tools.desktop import App, Desktop, Look, Node, launch
+from tools.looks.widgets import control_regions
 from vision.boxes import Box
 from vision.synthesis.assets import AssetWriter, Region
 
@@ -22,7 +23,7 @@ RARE = (
 )
 TAB_STYLES = ["automatic", "automatic", "automatic", "icon", "icon", "preview", "name", "icon-name", "preview-name"]
 EDITS = [("Layer", "Duplicate Layer"), ("Image", "Transform", "Flip Horizontally"), ("Select", "All")]
-SHOTS = 4
+SHOTS = 6
 
 
 @contextmanager
@@ -60,7 +61,7 @@ def capture(app: App, look: Look, out: AssetWriter, rng: random.Random) -> None:
             regions = list(_regions(desktop, tool.caption, books, fronts))
             # A window that outgrew the screen, or a tab strip that scrolls, cannot be labelled.
             if sum(region.kind == "tab" for region in regions) == len(books):
-                out.add("scene", screen, regions=regions)
+                out.add("scene", screen, regions=regions, family="gimp")
 
 
 def _layout(look: Look, rng: random.Random) -> tuple[dict[str, str], list[list[str]]]:
@@ -107,6 +108,7 @@ def _regions(desktop: Desktop, tool: str, books: list[list[str]], fronts: list[i
     tree = desktop.tree()
     screen = Box(0, 0, desktop.look.width, desktop.look.height)
     canvas, notebooks = _notebooks(tree)
+    yield from control_regions(tree, screen)
     yield Region("canvas", canvas.box.clip(screen))
     yield Region("window", desktop.main_window().client.clip(screen))
     buttons = _toolbox(tree)
@@ -122,3 +124,5 @@ def _regions(desktop: Desktop, tool: str, books: list[list[str]], fronts: list[i
         if len(tabs) == len(names) and box.inside(screen) > 0.8:
             yield Region("panel", box.clip(screen), f"gimp-panel:{names[front]}")
             yield Region("tab", tabs[front].grow(3), f"gimp-tab:{names[front]}")
+            if not notebook.children[front : front + 1] or notebook.children[front].box.width < 7:
+                yield from (Region("control tab", tab.grow(2), on=at == front) for at, tab in enumerate(tabs))

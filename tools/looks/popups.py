@@ -13,12 +13,16 @@ from PIL import Image
 from tools.desktop import App, Desktop, DesktopError, Look, Node, launch
 from tools.desktop.places import middle, window_box
 from tools.looks.docks import plain_picture, tool_items
+from tools.looks.widgets import control_regions
 from vision.boxes import Box
 from vision.synthesis.assets import AssetWriter, Region
 
 MENUS, DIALOGS = 6, 12
 # These reach outside the program, or take long.
-AVOIDED = re.compile(r"print|page setup|help|mail|location|web|scan|screenshot|plug-?in|fu|build|animation", re.I)
+AVOIDED = re.compile(
+    r"print|page setup|help|mail|location|web|scan|screenshot|plug-?in|fu|build|animation|macro|update|donat|exit|quit",
+    re.I,
+)
 ON_CANVAS = ["Rotate", "Scale", "Shear", "Perspective", "Unified Transform", "3D Transform"]
 
 
@@ -26,7 +30,8 @@ def capture(app: App, look: Look, out: AssetWriter, rng: random.Random) -> None:
     look = replace(look, settings=look.settings | {"tooltips": "yes"})
     with plain_picture(rng) as picture, launch(app, look, [picture] if app.name == "gimp" else []) as desktop:
         if app.name != "gimp":
-            out.add("window", desktop.screenshot())
+            screen = desktop.screenshot()
+            out.add("window", screen, regions=control_regions(desktop.tree(), Box(0, 0, *screen.size)))
         bar = desktop.wait(desktop.menu_bar, "the menu bar")
         tops = [top for top in bar.children if top.showing and not AVOIDED.search(top.name)]
         for top in rng.sample(tops, min(MENUS, len(tops))):
@@ -71,7 +76,7 @@ def _menus(desktop: Desktop, top: Node, out: AssetWriter, rng: random.Random) ->
         desktop.move((middle(menu)[0], rng.randrange(menu.y, menu.bottom)))
         time.sleep(0.6)
         for box in _popups(desktop):
-            out.add("menu", desktop.screenshot(box))
+            out.add("menu", desktop.screenshot(box), family="gimp" if desktop.app.name == "gimp" else "desktop")
     desktop.key("Escape", "Escape", "Escape")
 
 
@@ -85,13 +90,16 @@ def _tooltips(desktop: Desktop, out: AssetWriter, rng: random.Random) -> None:
 
 
 def _dialog(desktop: Desktop, item: Node, out: AssetWriter) -> None:
+    family = "gimp" if desktop.app.name == "gimp" else "desktop"
     with suppress(DesktopError):
         desktop.activate(item)
         desktop.wait_for_window(timeout=4)
         desktop.settle()
         window = desktop.place(desktop.wait_for_window(timeout=1), 0, 0)
         client = Region("window", window.client.shift(-window.box.x, -window.box.y))
-        out.add("dialog", desktop.settle(window.box), window.title, [client])
+        picture = desktop.settle(window.box)
+        controls = control_regions(desktop.window_tree(window), window.box)
+        out.add("dialog", picture, window.title, [client, *(controls if len(controls) > 1 else ())], family)
     for window in reversed(desktop.dialogs()):
         desktop.close(window, timeout=5)
 
@@ -112,6 +120,6 @@ def _on_canvas(desktop: Desktop, out: AssetWriter, rng: random.Random) -> None:
         boxes = [box for box in boxes if box.x > desktop.look.width / 3 and min(box[2:]) > 80]
         if boxes and not desktop.dialogs():
             box = max(boxes, key=lambda box: box.area)
-            out.add("dialog", Image.fromarray(box.crop(np.asarray(after))), name, [Region("canvas", box)])
+            out.add("dialog", Image.fromarray(box.crop(np.asarray(after))), name, [Region("canvas", box)], "gimp")
         desktop.activate(tools["Move"])
     desktop.settle()

@@ -12,11 +12,14 @@ OTHERS = {
     "geany": (["geany", "--new-instance", "--no-terminal"], "Geany.*instance|- Geany$"),
     "gnumeric": (["gnumeric", "--no-splash"], "- Gnumeric$"),
     "featherpad": (["featherpad", "--standalone"], "^Untitled|^FeatherPad$"),
+    "writer": (["soffice", "--writer", "--norestore", "--nologo"], "LibreOffice Writer$"),
+    "calc": (["soffice", "--calc", "--norestore", "--nologo"], "LibreOffice Calc$"),
 }
 SCREENS = [(1280, 720), (1280, 800), (1366, 768), (1440, 900), (1600, 900), (1920, 1080), (1920, 1080)]
 FONTS = ["DejaVu Sans", "Liberation Sans", "Open Sans", "Inter", "Cantarell", "Roboto", "Carlito", "Tahoma"]
 GTK2_THEMES = ["Clearlooks", "Redmond", "Mist", "Industrial", "ThinIce", "Raleigh"]
-GTK3_THEMES = ["Adwaita", "Adwaita:dark", "Adwaita:dark", "HighContrast"]
+GTK3_THEMES = ["Adwaita", "Adwaita:dark", "Adwaita:dark", "HighContrast", "Arc", "Arc-Dark", "Greybird", "Numix"]
+MONO_FONTS = ["DejaVu Sans Mono", "Liberation Mono", "Hack", "Inconsolata"]
 GIMP_ICONS = {
     "Dark": ["Symbolic", "Symbolic", "Color", "Legacy", "Symbolic-High-Contrast"],
     "Gray": ["Symbolic", "Color", "Legacy", "Symbolic-Inverted", "Symbolic-High-Contrast"],
@@ -46,6 +49,7 @@ def with_random_look(program: str, fonts: Path, rng: random.Random) -> tuple[App
     else:
         command, title = OTHERS[program]
         environment = {"GTK_THEME": rng.choice(GTK3_THEMES), "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
+        environment["SAL_USE_VCLPLUGIN"] = "gtk3"
         plain: dict[str, dict[str, str]] = {"plain": {}}
         files = {".config/gtk-3.0/settings.ini": "[Settings]\ngtk-font-name = $font $font_size\n"}
         app = App(program, command, title, environment, files, {}, plain, plain, plain)

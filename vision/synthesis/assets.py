@@ -17,9 +17,17 @@ from vision.boxes import Box
 
 
 class Region(NamedTuple):
+    """A labelled box.
+
+    Its kind is one of the detector's classes, "control KIND", "text" or "title". Or it says what the labels leave out:
+    "unread" has no boxes of text, and "unlabelled" has none of controls either.
+    """
+
     kind: str
     box: Box
     name: str = ""  # "family:name"; names are only told apart within a family
+    on: bool = False  # of a control: ticked, pressed or in front
+    hidden: float = 0.0  # of a window: about how much of it is covered
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class Picture:
     data: bytes
     name: str = ""
     regions: tuple[Region, ...] = ()
+    family: str = ""  # pictures of one family may be of one program
 
     def open(self, mode: str = "RGB") -> Image.Image:
         return Image.open(BytesIO(self.data)).convert(mode)
@@ -40,7 +49,8 @@ class Picture:
 class Assets:
     """Fonts, and pictures by role.
 
-    The roles: scene (a labelled main window), window (one with no docks), dialog, menu, tooltip, icon, photo.
+    The roles: scene (a labelled main window), window (one with no docks), dialog, menu, tooltip, icon, photo,
+    pointer.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -50,8 +60,9 @@ class Assets:
             return
         try:
             for entry in map(json.loads, read_text(folder / "index.jsonl").splitlines()):
-                regions = tuple(Region(kind, Box(*box), name) for kind, box, name in entry["regions"])
-                self.pictures[entry["role"]].append(Picture(read_bytes(folder / entry["file"]), entry["name"], regions))
+                regions = tuple(Region(kind, Box(*box), *more) for kind, box, *more in entry["regions"])
+                picture = Picture(read_bytes(folder / entry["file"]), entry["name"], regions, entry.get("family", ""))
+                self.pictures[entry["role"]].append(picture)
         except (ValueError, KeyError, TypeError) as error:
             raise BadInputError(f"{folder / 'index.jsonl'} is damaged ({error}). Collect the assets again.") from error
 
@@ -61,11 +72,14 @@ class AssetWriter:
         self.folder = folder
         folder.mkdir(parents=True, exist_ok=True)
 
-    def add(self, role: str, image: Image.Image, name: str = "", regions: Sequence[Region] = ()) -> None:
-        stream = BytesIO()
-        image.save(stream, "WEBP", quality=90 if role == "icon" else 72, method=3)
-        path = self.folder / f"{role}-{hashlib.sha256(stream.getvalue()).hexdigest()[:12]}.webp"
+    def add(
+        self, role: str, image: Image.Image, name: str = "", regions: Sequence[Region] = (), family: str = ""
+    ) -> None:
+        stream, suffix = BytesIO(), "png" if image.mode == "RGBA" else "jpeg"
+        image.save(stream, suffix, quality=92, subsampling=0)
+        path = self.folder / f"{role}-{hashlib.sha256(stream.getvalue()).hexdigest()[:12]}.{suffix}"
         if not path.exists():
             path.write_bytes(stream.getvalue())
+            entry = {"file": path.name, "role": role, "name": name, "regions": regions, "family": family}
             with (self.folder / "index.jsonl").open("a", encoding="utf-8") as index:
-                index.write(json.dumps({"file": path.name, "role": role, "name": name, "regions": regions}) + "\n")
+                index.write(json.dumps(entry) + "\n")

@@ -14,6 +14,8 @@ from vision.synthesis.assets import Assets, Region
 Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
 POINTER = [(0, 0), (0, 16), (4, 12), (7, 19), (9, 18), (7, 11), (12, 11)]
+HIDDEN = 0.7  # the covered share at which a window is no longer labelled
+UNLABELLED = ("unread", "unlabelled")
 ACCENTS = [(0, 120, 215), (10, 110, 235), (53, 132, 228), (233, 84, 32), (145, 201, 247), (110, 125, 145), (60, 60, 60)]
 
 
@@ -100,24 +102,57 @@ class Layer:
     def cropped(self, box: Box) -> "Layer":
         layer = Layer(Image.new("RGB", box[2:]))
         layer.paste(self, -box.x, -box.y)
+        popups = [(at, each.box) for at, each in enumerate(layer.regions) if each.kind in ("dialog", "menu")]
         layer.regions = [
             region
             for number, region in enumerate(layer.regions)
-            if not any(
-                above.kind in ("dialog", "menu") and region.box.inside(above.box) > 0.7
-                for above in layer.regions[number + 1 :]
-            )
+            if is_detail(region) or not any(at > number and region.box.inside(above) > HIDDEN for at, above in popups)
         ]
         return layer
 
     def paste(self, other: "Layer", x: int, y: int) -> None:
-        """Paste a layer with its regions. Regions that end up mostly covered or cut off are dropped."""
+        """Paste a layer with its regions. Those that end up mostly covered or cut off are dropped."""
         self.image.paste(other.image, (x, y), other.image if other.image.mode == "RGBA" else None)
-        cover = other.box.shift(x, y)
-        self.regions = [r for r in self.regions if r.box.inside(cover) < 0.7 or r.kind in ("canvas", "window")]
+        self.cover(other.box.shift(x, y))
+        whole = self.box
         for region in other.regions:
-            if (box := region.box.shift(x, y)).inside(self.box) > 0.35:
-                self.regions.append(region._replace(box=box.clip(self.box)))
+            box = region.box.shift(x, y)
+            seen = box.clip(whole)
+            if seen.area > 0.35 * box.area or (seen.area and is_detail(region) and _is_legible(region, seen)):
+                self.regions.append(region._replace(box=seen))
+
+    def cover(self, cover: Box) -> None:
+        """A window keeps its whole box while enough of it shows. A control or a text keeps the part that shows."""
+        kept = []
+        for region in self.regions:
+            if not region.box.touches(cover) or region.kind in ("canvas", "window"):
+                kept.append(region)
+            elif is_detail(region):
+                parts = _around(region.box, cover)
+                kept += [region._replace(box=part) for part in parts if _is_legible(region, part)]
+            elif (hidden := region.hidden + (1 - region.hidden / 2) * region.box.inside(cover)) < HIDDEN:
+                kept.append(region._replace(hidden=hidden))
+        self.regions = kept
+
+
+def is_detail(region: Region) -> bool:
+    return region.kind.startswith("control") or region.kind in ("text", "title", *UNLABELLED)
+
+
+def _around(box: Box, cover: Box) -> list[Box]:
+    shared = box.clip(cover)
+    return [
+        Box.between(box.x, box.y, box.right, shared.y),
+        Box.between(box.x, shared.bottom, box.right, box.bottom),
+        Box.between(box.x, shared.y, shared.x, shared.bottom),
+        Box.between(shared.right, shared.y, box.right, shared.bottom),
+    ]
+
+
+def _is_legible(region: Region, part: Box) -> bool:
+    if region.kind in UNLABELLED:
+        return bool(part.area)
+    return part.height > 0.55 * region.box.height and part.width > min(0.55 * region.box.width, part.height)
 
 
 @lru_cache(maxsize=512)
@@ -173,8 +208,8 @@ class Canvas:
     def phrase(self, words: int = 3) -> str:
         return " ".join(self.rng.choice(self.phrases).split()[:words])
 
-    def label(self, kind: str, box: Box) -> None:
-        self.layer.regions.append(Region(kind, box.clip(self.box).scale(self.style.scale)))
+    def label(self, kind: str, box: Box, on: bool = False) -> None:
+        self.layer.regions.append(Region(kind, box.clip(self.box).scale(self.style.scale), on=on))
 
     def place(self, layer: Layer, x: int, y: int) -> None:
         self.layer.paste(layer, x * self.style.scale, y * self.style.scale)
@@ -184,6 +219,8 @@ class Canvas:
             x, y, width, height = box.scale(self.style.scale)
             radius = min(radius * self.style.scale, (min(width, height) - 3) // 2)
             bounds = (x, y, x + width - 1, y + height - 1)
+            if fill and min(box[2:]) > 18:
+                self.layer.cover(box.scale(self.style.scale))
             self._draw.rounded_rectangle(bounds, max(0, radius), fill, edge, self.style.scale)
 
     def line(self, points: Sequence[tuple[float, float]], colour: Colour) -> None:
@@ -192,7 +229,9 @@ class Canvas:
     def measure(self, text: str) -> int:
         return _lettering(text, self.style.font, self.style.size * self.style.scale).width // self.style.scale
 
-    def text(self, text: str, box: Box, colour: Colour | None = None, align: float = 0, size: int = 0) -> None:
+    def text(
+        self, text: str, box: Box, colour: Colour | None = None, align: float = 0, size: int = 0, kind: str = "text"
+    ) -> None:
         """`align`: 0 left, 0.5 centre, 1 right."""
         x, y, width, height = box.scale(self.style.scale)
         mask = _lettering(text, self.style.font, (size or self.style.size) * self.style.scale)
@@ -200,6 +239,8 @@ class Canvas:
             mask = mask.crop((0, 0, max(1, width), mask.height))
         corner = (x + int((width - mask.width) * align), y + (height - mask.height) // 2)
         self.layer.image.paste(colour or self.ink, corner, mask)
+        if ink := mask.getbbox():
+            self.layer.regions.append(Region(kind, Box.between(*ink).shift(*corner).clip(self.layer.box)))
 
     def icon(self, box: Box, colour: Colour | None = None) -> None:
         x, y, size, _ = box.scale(self.style.scale)
@@ -208,4 +249,4 @@ class Canvas:
     def picture(self, image: Image.Image, box: Box) -> None:
         if box.area:
             x, y, width, height = box.scale(self.style.scale)
-            self.layer.image.paste(image.resize((width, height), Image.Resampling.BILINEAR), (x, y))
+            self.layer.paste(Layer(image.resize((width, height), Image.Resampling.BILINEAR)), x, y)

@@ -43,11 +43,18 @@ def button(canvas: Canvas, box: Box, text: str, default: bool = False) -> None:
     fill = None if pill else style.accent if default and style.radius > 2 else shade(style.paper, 14)
     canvas.rectangle(box, fill, mix(canvas.ink, style.paper, 0.3) if pill else style.edge, 20 if pill else style.radius)
     canvas.text(text, box, ink_on(fill or style.paper), 0.5)
+    canvas.label("control button", box)
+
+
+def icon_button(canvas: Canvas, icon: Box, on: bool = False) -> None:
+    canvas.icon(icon)
+    canvas.label("control icon", icon.grow(4), on)
 
 
 def entry(canvas: Canvas, box: Box, text: str, arrow: bool = False) -> None:
     canvas.rectangle(box, canvas.style.well, canvas.style.edge, canvas.style.radius)
-    canvas.text(text, Box(box.x + 5, box.y, box.width - 10, box.height))
+    canvas.text(text, Box(box.x + 5, box.y, box.width - 10 - 14 * arrow, box.height))
+    canvas.label("control list" if arrow else "control field", box)
     if arrow:
         x, y = box.right - 10, box.centre[1]
         canvas.line([(x - 4, y - 2), (x, y + 2), (x + 4, y - 2)], canvas.ink)
@@ -59,9 +66,14 @@ def _control(canvas: Canvas, box: Box, kind: str, indent: int) -> None:
     middle = y + height // 2
     if kind in ("check", "radio"):
         mark = Box(x + rng.choice([0, indent]), middle - 6, 13, 13)
-        canvas.rectangle(
-            mark, rng.choice([style.well, style.accent, canvas.ink]), style.edge, 7 if kind == "radio" else 1
-        )
+        on = canvas.chance(0.5)
+        face = rng.choice([style.well, style.accent, canvas.ink]) if on else style.well
+        canvas.rectangle(mark, face, mix(style.edge, canvas.ink, 0.5), 7 if kind == "radio" else 1)
+        if on and kind == "radio":
+            canvas.rectangle(mark.grow(-4), ink_on(face), None, 3)
+        for lower in (0, 1) if on and kind == "check" else ():
+            canvas.line([(mark.x + dx, mark.y + dy + lower) for dx, dy in ((3, 6), (5, 8), (10, 3))], ink_on(face))
+        canvas.label("control tick", mark, on)
         canvas.text(canvas.phrase(), Box.between(mark.right + 6, y, box.right, box.bottom))
     elif kind == "text":
         canvas.text(canvas.phrase(5), box)
@@ -69,12 +81,13 @@ def _control(canvas: Canvas, box: Box, kind: str, indent: int) -> None:
         canvas.line([(x, middle), (box.right, middle)], style.edge)
     elif kind == "icons":
         for left in range(x, box.right - 20, 26)[: rng.randint(2, 9)]:
-            canvas.icon(Box(left, middle - 8, 16, 16))
+            icon_button(canvas, Box(left, middle - 8, 16, 16))
     elif kind == "slider":
         canvas.text(canvas.phrase(2) + ":", Box(x, y, indent, height))
         track = Box.between(x + indent + 6, middle - 1, box.right - 56, middle + rng.choice([1, 2, 4]))
         canvas.rectangle(track, rng.choice([mix(canvas.ink, style.paper, 0.5), style.accent]))
         canvas.rectangle(Box(track.x + rng.randint(0, track.width), middle - 5, 10, 10), canvas.ink, None, 5)
+        canvas.label("control slider", Box(track.x, middle - 8, track.width, 16))
         entry(canvas, Box(box.right - 46, y, 46, height), str(rng.randrange(200)))
     else:
         canvas.text(canvas.phrase(2) + ":", Box(x, y, indent, height), align=style.size % 2)

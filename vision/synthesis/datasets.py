@@ -1,4 +1,7 @@
-"""Data sets in YOLO's format: images/train, labels/train, the same for val, and data.yaml."""
+"""Data sets in YOLO's format: images/train, labels/train, the same for val, and data.yaml.
+
+Beside them, screens/ has each whole screen with the boxes of its text and controls.
+"""
 
 import json
 import os
@@ -19,7 +22,7 @@ from vision.boxes import Box
 from vision.detection import CLASSES, FRAME
 from vision.frames import frame_at
 from vision.synthesis.assets import Region
-from vision.synthesis.canvas import Layer
+from vision.synthesis.canvas import Layer, is_detail
 from vision.synthesis.scenes import PastedScenes, fitted
 from vision.truth import Recording
 
@@ -71,10 +74,10 @@ def _prepare(folder: Path) -> None:
     ours = manifest.is_file() and read_text(manifest).startswith(MARK)
     if folder.exists() and not ours and (folder.is_file() or any(folder.iterdir())):
         raise BadInputError(f"{folder} already holds something else. Give a new or empty folder.")
-    for part in ("images/train", "images/val", "labels/train", "labels/val"):
+    for part in ("images/train", "images/val", "labels/train", "labels/val", "screens"):
         (folder / part).mkdir(parents=True, exist_ok=True)
         for stale in (folder / part).iterdir():
-            if re.fullmatch(r"\d{6}\.(jpg|txt)", stale.name):
+            if re.fullmatch(r"\d{6}\.(jpg|txt|json)", stale.name):
                 stale.unlink()
     manifest.write_text(f"{MARK}\ntrain: images/train\nval: images/val\nnames: {json.dumps(CLASSES)}\n")
 
@@ -85,7 +88,12 @@ def _adopt(scenes: PastedScenes) -> None:
 
 def _make(job: tuple[Path, int, int]) -> None:
     folder, number, seed = job
-    _write(folder, number, _scenes[0].make(seed))
+    screen, frame = _scenes[0].make(seed)
+    _write(folder, number, frame)
+    if details := list(filter(is_detail, screen.regions)):
+        screen.image.save(folder / "screens" / f"{number:06}.jpg", quality=90, subsampling=0)
+        rows = [[region.kind, *region.box, region.on] for region in details]
+        (folder / "screens" / f"{number:06}.json").write_text(json.dumps(rows))
 
 
 def _write(folder: Path, number: int, frame: Layer) -> None:
@@ -95,7 +103,7 @@ def _write(folder: Path, number: int, frame: Layer) -> None:
         " ".join(
             [str(CLASSES.index(kind)), *(f"{share:.5f}" for share in np.divide([*box.centre, *box[2:]], FRAME * 2))]
         )
-        for kind, box, _ in frame.regions
+        for kind, box, *_ in frame.regions
         if kind in CLASSES and min(box[2:]) >= 3
     )
     (folder / "labels" / split / f"{number:06}.txt").write_text("".join(f"{line}\n" for line in lines))

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from vision.boxes import Box
 from vision.synthesis.assets import Assets, Region
-from vision.synthesis.canvas import WHITE, Canvas, Colour, Layer, any_colour, grey, ink_on, mix, shade
+from vision.synthesis.canvas import WHITE, Canvas, Colour, Layer, any_colour, grey, ink_on, is_detail, mix, shade
 from vision.synthesis.controls import button, fill
 
 TRAFFIC_LIGHTS = [(255, 95, 87), (254, 188, 46), (40, 200, 64)]
@@ -16,14 +16,22 @@ def title_bar(canvas: Canvas, bar: Box, title: str) -> Colour:
     rng, style = canvas.rng, canvas.style
     colours = {
         "mac": [grey(222), grey(232), grey(246), grey(56), grey(42), style.paper],
-        "windows": [WHITE, WHITE, grey(243), grey(32), style.accent, (185, 209, 234), any_colour(rng)],
-        "linux": [grey(44), grey(225), style.paper, shade(style.paper, -18), style.accent, any_colour(rng)],
+        "windows": [WHITE, WHITE, WHITE, grey(243), grey(32), style.accent, (185, 209, 234), any_colour(rng)],
+        "linux": [
+            grey(44),
+            (70, 68, 64),
+            grey(225),
+            style.paper,
+            shade(style.paper, -18),
+            style.accent,
+            any_colour(rng),
+        ],
     }
     colour = rng.choice(colours[style.platform])
     slope, middle = rng.choice([0, 0, 18]), bar.y + bar.height // 2
     for row in range(bar.height):
         canvas.rectangle(Box(bar.x, bar.y + row, bar.width, 1), shade(colour, slope // 2 - slope * row // bar.height))
-    ink, left = ink_on(colour), 10
+    ink, left = mix(ink_on(colour), colour, rng.choice([0, 0, 0.5])), 10  # paler if it is not the active window
     if bar.height > 40 and canvas.chance(0.6):  # a header bar
         button(canvas, Box(7, middle - 16, 72, 32), "Cancel")
         button(canvas, Box(bar.right - 79, middle - 16, 72, 32), canvas.phrase(1), True)
@@ -42,11 +50,14 @@ def title_bar(canvas: Canvas, bar: Box, title: str) -> Colour:
         if canvas.chance(0.3):
             canvas.rectangle(Box(x - 45, middle - 5, 10, 10), None, ink)
             canvas.line([(x - 85, middle), (x - 75, middle)], ink)
-        if canvas.chance(0.4):
+        if canvas.chance(0.65):
             canvas.icon(Box(7, middle - 8, 16, 16), any_colour(rng))
             left = 29
     centred = canvas.chance({"mac": 1, "windows": 0.1, "linux": 0.7}[style.platform])
-    canvas.text(title, Box.between(left, bar.y, bar.right - left, bar.bottom), ink, 0.5 * centred, max(12, style.size))
+    if canvas.chance(0.25):
+        title += rng.choice([" - ", " \u2014 ", ": "]) + canvas.phrase()
+    place = Box.between(left, bar.y, bar.right - left, bar.bottom)
+    canvas.text(title, place, ink, 0.5 * centred, max(12, style.size), "title")
     return colour
 
 
@@ -69,7 +80,7 @@ def framed(canvas: Canvas, content: Layer, kind: str | None = "dialog", title: s
     frame.place(content, border, bar)
     frame.rectangle(frame.box, None, rng.choice([None, style.edge, grey(110), grey(30), style.accent]))
     if kind:
-        frame.layer.regions = [Region(kind, frame.layer.box)]
+        frame.layer.regions = [Region(kind, frame.layer.box), *filter(is_detail, frame.layer.regions)]
     return rounded(frame.layer, rng.choice([5, 10] if style.platform == "mac" else [0, 0, 0, 8]) * style.scale)
 
 
@@ -88,9 +99,8 @@ def dialog(screen: Canvas, assets: Assets) -> Layer:
     area, size = canvas.box.grow(-rng.randint(8, 20)), rng.randint(66, 100)
     bare = canvas.chance(0.12)  # a sheet or a pop-over: no title bar, perhaps a heading
     if bare and canvas.chance(0.7):
-        canvas.text(
-            canvas.phrase(), Box(area.x, area.y, area.width, row), size=canvas.style.size + rng.choice([0, 2, 5])
-        )
+        heading_size = canvas.style.size + rng.choice([0, 2, 5])
+        canvas.text(canvas.phrase(), Box(area.x, area.y, area.width, row), size=heading_size, kind="title")
         area = Box.between(area.x, area.y + row + 4, area.right, area.bottom)
     captions = ["OK", "Cancel", canvas.phrase(1), canvas.phrase(1)][: rng.choice([0, 1, 2, 2, 2, 3, 4])]
     in_column = canvas.chance(0.4)
@@ -148,6 +158,23 @@ def menu(screen: Canvas) -> Layer:
     canvas.rectangle(canvas.box, None, mix(paper, canvas.ink, rng.uniform(0.05, 0.4)))
     canvas.label("menu", canvas.box)
     return rounded(canvas.layer, 6 * style.scale * (style.platform == "mac"))
+
+
+def drop_down(screen: Canvas, control: Box, paper: Colour) -> Layer:
+    """The open list of a control."""
+    rng, style = screen.rng, replace(screen.style, paper=paper, scale=1)
+    row, count = style.size + rng.randint(2, 12), rng.randint(2, 11)
+    canvas = Canvas(control.width + rng.choice([0, 0, 0, 40]), count * row + 2, style, rng, screen.phrases)
+    lit, indent = rng.randrange(count), rng.choice([4, 6, 24])
+    for number in range(count):
+        line = Box(1, 1 + number * row, canvas.box.width - 2, row)
+        canvas.rectangle(line, style.accent if number == lit else None)
+        if indent > 20:
+            canvas.icon(Box(4, line.y + row // 2 - 6, 13, 13), any_colour(rng))
+        canvas.text(canvas.phrase(), line.shift(indent, 0), ink_on(style.accent) if number == lit else None)
+    canvas.rectangle(canvas.box, None, rng.choice([style.accent, mix(paper, canvas.ink, rng.uniform(0.15, 0.6))]))
+    canvas.label("menu", canvas.box)
+    return canvas.layer
 
 
 def note(screen: Canvas) -> Layer:

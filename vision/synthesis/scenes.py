@@ -7,12 +7,13 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from kg.concepts import Catalog
+from kg.concepts import KEY_TYPES, Catalog
 from vision.boxes import Box
 from vision.detection import FRAME, PADDING
 from vision.frames import decode_image
+from vision.recognition.vocabulary import WIDGET
 from vision.synthesis.assets import Assets, Region
-from vision.synthesis.canvas import Layer, draw_pointer, grey
+from vision.synthesis.canvas import Layer, draw_pointer, grey, is_detail
 from vision.synthesis.controls import artwork
 
 SCREENS = [(1024, 640), (1280, 720), (1280, 800), (1366, 768), (1440, 900), (1680, 1050), (1920, 1080), (1920, 1080)]
@@ -31,23 +32,36 @@ def compressed(image: Image.Image, quality: int) -> Image.Image:
     return Image.open(stream).convert("RGB")
 
 
+def phrases_of(catalog: Catalog) -> list[str]:
+    """Words to write on made-up windows."""
+    captions = (WIDGET.sub("", concept.caption) for concept in catalog if concept.type not in KEY_TYPES)
+    return sorted({caption for caption in captions if caption.isascii() and caption.strip()} | {"Preview"})
+
+
 class PastedScenes:
     """The paper's recipe: a pack's example images, pasted on random backgrounds."""
 
     def __init__(self, catalog: Catalog, images: Mapping[str, Sequence[bytes]], assets: Assets) -> None:
         self.assets = assets
-        self.phrases = sorted({concept.caption for concept in catalog if concept.caption.isascii()} | {"Preview"})
+        self.phrases = phrases_of(catalog)
         self.examples = {
             kind: [data for concept in catalog.of_type(kind) for data in images.get(concept.name, ())]
             for kind in ("dialog", "panel", "tool")
         }
         self.rng = random.Random()
 
-    def make(self, seed: int) -> Layer:
+    def make(self, seed: int) -> tuple[Layer, Layer]:
+        """A screen at its own size, and a view of it for the detector."""
         self.rng.seed(seed)
-        frame = self._compose()
+        screen = self._compose()
+        pointed = Layer(screen.image.copy(), [each for each in screen.regions if not is_detail(each)])
+        self._pointer(pointed)
+        frame = self._view(pointed)
         frame.image = compressed(frame.image, self.rng.randint(45, 95))
-        return frame
+        return screen, frame
+
+    def _view(self, screen: Layer) -> Layer:
+        return fitted(screen)
 
     def _compose(self) -> Layer:
         rng = self.rng
@@ -59,12 +73,11 @@ class PastedScenes:
                 self._drop(screen, self._example(kind).resized(rng.uniform(0.7, 1.3)))
         if rng.random() < 0.3:
             self._drop(screen, Layer(artwork(self.assets, rng).resize((rng.randint(40, 260), rng.randint(30, 200)))))
-        self._pointer(screen)
-        return fitted(screen)
+        return screen
 
     def _example(self, kind: str) -> Layer:
         image = Image.fromarray(decode_image(self.rng.choice(self.examples[kind])))
-        return Layer(image, [Region(kind, Box(0, 0, *image.size))])
+        return Layer(image, [Region(each, Box(0, 0, *image.size)) for each in (kind, "unlabelled")])
 
     def _tools(self) -> Layer:
         """A grid of icons, one of them pressed."""

@@ -3,7 +3,7 @@
 from vision.boxes import Box
 from vision.synthesis.assets import Assets
 from vision.synthesis.canvas import WHITE, Canvas, Layer, any_colour, grey, ink_on, mix, shade
-from vision.synthesis.controls import entry, fill
+from vision.synthesis.controls import entry, fill, icon_button
 from vision.synthesis.popups import title_bar
 
 
@@ -31,7 +31,7 @@ class Workspace:
         if canvas.chance(0.4):  # collapsed panels
             area = area._replace(width=area.width - 38)
             for y in range(area.y + 16, area.bottom, 34)[: rng.randint(1, 8)]:
-                canvas.icon(Box(area.right + 10, y, 18, 18))
+                icon_button(canvas, Box(area.right + 10, y, 18, 18))
             canvas.rectangle(Box(area.right + 36, area.y, 2, area.height), self.strip)
         canvas.rectangle(area, rng.choice([shade(canvas.style.paper, -43), grey(40), grey(rng.randrange(256))]))
         if canvas.chance(0.8):  # documents have tabs too, but are no panels
@@ -54,7 +54,7 @@ class Workspace:
             body = Box.between(6, self.tab_height + 7, width - 6, height - footer - 4)
             fill(canvas, body, self.assets, 0.35)
         for number in range(canvas.rng.randint(2, 7) if footer else 0):
-            canvas.icon(Box(width - 28 - 26 * number, height - 20, 14, 14))
+            icon_button(canvas, Box(width - 28 - 26 * number, height - 20, 14, 14))
         canvas.rectangle(canvas.box, None, shade(self.strip, -10))
         canvas.label("panel", canvas.box)
         canvas.label("tab", front)
@@ -71,7 +71,7 @@ class Workspace:
             if x + width < strip.right - 22 or not tabs:
                 tabs.append((Box(x, strip.y, width, strip.height), text))
                 x += width
-        front = rng.choice([tabs[0], *tabs])[0]
+        front, plain = rng.choice([tabs[0], *tabs])[0], self.tabs == "heading"
         for box, text in tabs:
             if self.tabs in ("flat", "boxed"):
                 edge = style.edge if self.tabs == "boxed" else shade(self.strip, -8)
@@ -84,7 +84,9 @@ class Workspace:
             ink = canvas.ink if box == front else mix(canvas.ink, self.strip, 0.1 if self.tabs == "boxed" else 0.38)
             if self.tab_icons:
                 canvas.icon(Box(box.x + padding, box.y + box.height // 2 - 7, 14, 14), ink)
-            canvas.text(text, box._replace(width=box.width - padding), ink, 1)
+            canvas.text(text, box._replace(width=box.width - padding), ink, 1, kind="title" if plain else "text")
+            if not plain:
+                canvas.label("control tab", box, box == front)
         return front
 
     def _bars(self) -> int:
@@ -110,8 +112,9 @@ class Workspace:
                     entry(canvas, box, text, True)
                 else:
                     box = Box(x, bar.y + bar.height // 2 - 9, 18, 18)
-                    canvas.rectangle(box.grow(4), self.strip if canvas.chance(0.2) else None, None, 2)
-                    canvas.icon(box)
+                    pressed = canvas.chance(0.2)
+                    canvas.rectangle(box.grow(4), self.strip if pressed else None, None, 2)
+                    icon_button(canvas, box, pressed)
                 x = box.right + 16
         return y
 
@@ -135,6 +138,7 @@ class Workspace:
             size = cell * 3 // 5
             icon = Box(box.x + (width - size) // 2, box.y + (cell - size) // 2, size, size)
             canvas.icon(icon, any_colour(rng) if coloured else None)
+            canvas.label("control icon", box, box == active)
         for offset in (9, 0):
             swatch = Box(margin + 2 + offset, cells[-1].bottom + 12 + offset, 18, 18)
             canvas.rectangle(swatch, rng.choice([WHITE, grey(0), any_colour(rng)]), canvas.ink)

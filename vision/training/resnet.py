@@ -76,7 +76,7 @@ def train_appearance(
         classes[icon.name].append(("tool", icon.open("RGBA"), 0))
     for scene in assets.pictures["scene"]:
         screen = scene.open()
-        for kind, box, name in (region for region in scene.regions if region.name):
+        for kind, box, name, *_ in (region for region in scene.regions if region.name):
             around = box.grow(CONTEXT)
             classes[name].append((kind, screen.crop((around.x, around.y, around.right, around.bottom)), CONTEXT))
     if len(classes) < 2:

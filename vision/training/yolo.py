@@ -1,15 +1,17 @@
-"""Training ultralytics' YOLO11n from scratch, with its own loss.
+"""Training ultralytics' YOLO11n, with its own loss.
 
 Its Trainer is not used: that pickles checkpoints, downloads fonts, and builds mosaics, which no screen resembles.
 Importing ultralytics patches PIL and torch, so import this module only in a process that trains.
 """
 
+import copy
 import os
 import random
 import tempfile
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -17,8 +19,7 @@ from typing import Any
 import cv2
 import numpy as np
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor
 
 from kg.errors import BadInputError
@@ -27,10 +28,22 @@ from vision.boxes import Box
 from vision.detection import CLASSES, FRAME, PADDING
 from vision.synthesis.assets import Region
 from vision.synthesis.datasets import labelled_images
-from vision.training.fitting import DEVICE, Schedule, as_input, export, fit, half_precision
+from vision.training.fitting import (
+    DEVICE,
+    Schedule,
+    as_input,
+    export,
+    fit,
+    half_precision,
+    recoloured,
+    start_from,
+    stored_weights,
+)
 
 Batch = tuple[Tensor, Tensor]  # images; a row of (image, class, centre, size) for each box
 JITTER = 10
+FUSED_RATE = 3e-4
+KEPT_LAYERS = 4  # the first ones see only edges and corners, and are the slowest to train
 
 
 def train_detector(data: Path, out: Path, schedule: Schedule, start: Path | None = None) -> int:
@@ -41,30 +54,33 @@ def train_detector(data: Path, out: Path, schedule: Schedule, start: Path | None
     torch.manual_seed(schedule.seed)
     model = _new_model()
     if start:
-        try:
-            model.load_state_dict(load_file(start))
-        except (OSError, RuntimeError, SafetensorError) as error:
-            raise BadInputError(f"{start} is not a detector.safetensors that 'vision train' wrote.") from error
+        if not any(".bn." in name for name in stored_weights(start)):
+            # An exported network has no batch normalisation left, and so takes only small steps.
+            model, schedule = model.fuse(verbose=False), replace(schedule, rate=FUSED_RATE)
+            model.model[KEPT_LAYERS:].requires_grad_(True)
+            model.model[-1].dfl.requires_grad_(False)
+            model.model[:KEPT_LAYERS].requires_grad_(False)
+        start_from(model, start)
     model.to(DEVICE, memory_format=torch.channels_last)
     criterion = model.init_criterion()
 
     def loss_of(batch: Batch) -> Tensor:
         images, boxes = batch
         with half_precision():
-            output = model(_recoloured(as_input(images)))
+            output = model(recoloured(as_input(images)))
         output |= {"boxes": output["boxes"].float(), "scores": output["scores"].float()}
         parts: Tensor = criterion(output, {"batch_idx": boxes[:, 0], "cls": boxes[:, 1], "bboxes": boxes[:, 2:]})[0]
         return parts.sum() / len(images)
 
-    steps = fit(model, _batches(examples, schedule), loss_of, schedule)
-    out.mkdir(parents=True, exist_ok=True)
-    state = {name: value.cpu().contiguous() for name, value in model.state_dict().items()}
-    save_file(state, out / "detector.safetensors")
-    model = model.cpu().fuse(verbose=False)
-    head = model.model[-1]
-    head.export, head.dynamic, head.format = True, True, "onnx"
-    export(model, FRAME, CLASSES, out / "detector.onnx", any_size=True)
-    return steps
+    def save() -> None:
+        fused = copy.deepcopy(model).cpu().fuse(verbose=False)
+        head = fused.model[-1]
+        head.export, head.dynamic, head.format = True, True, "onnx"
+        export(fused, FRAME, CLASSES, out / "detector.onnx", ("anchors",))
+        state = {name: value.cpu().contiguous() for name, value in model.state_dict().items()}
+        save_file(state, out / "detector.safetensors")
+
+    return fit(model, _batches(examples, schedule), loss_of, schedule, save)
 
 
 def _new_model() -> Any:
@@ -78,14 +94,6 @@ def _new_model() -> Any:
     model: Any = DetectionModel("yolo11n.yaml", nc=len(CLASSES), verbose=False)
     model.args = SimpleNamespace(box=7.5, cls=1.0, dfl=1.5)
     return model
-
-
-def _recoloured(images: Tensor) -> Tensor:
-    def noise(channels: int) -> Tensor:
-        return torch.randn(len(images), channels, 1, 1, device=images.device)
-
-    gain = (0.14 * noise(1) + 0.025 * noise(3)).exp() * torch.where(noise(1) > 1.6, -1, 1)  # a few are inverted
-    return ((images - 0.5) * gain + (0.5 + 0.05 * noise(1))).clamp_(0, 1)
 
 
 def _batches(examples: list[tuple[Path, list[Region]]], schedule: Schedule) -> Iterator[Batch]:
@@ -114,7 +122,7 @@ def _load(examples: list[tuple[Path, list[Region]]], rng: random.Random) -> Batc
         x, y = (rng.randint(-JITTER, JITTER), rng.randint(-JITTER, JITTER)) if rng.random() < 0.6 else (0, 0)
         padded = cv2.copyMakeBorder(image, JITTER, JITTER, JITTER, JITTER, cv2.BORDER_CONSTANT, value=(PADDING,) * 3)
         images[number].numpy()[:] = padded[JITTER - y :, JITTER - x :][: FRAME[1], : FRAME[0]]
-        for kind, box, _ in regions:
+        for kind, box, *_ in regions:
             if (moved := box.shift(x, y)).inside(frame) > 0.4:
                 moved = moved.clip(frame)
                 rows.append([number, CLASSES.index(kind), *moved.centre, *moved[2:]])
