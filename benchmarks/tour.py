@@ -5,6 +5,7 @@ from pathlib import Path
 from PIL import Image
 
 from benchmarks.synthetic import PACK
+from benchmarks.tour_manuals import life_of_a_manual
 from kg.catalog import load_catalog, load_pack_from_graph
 from kg.editing import rename_concept
 from kg.embeddings import load_embeddings
@@ -50,6 +51,7 @@ def life_of_an_app(graph: Graph, folder: Path) -> None:
     load_pack(graph, read_pack(sheet, APP))
     load_demos(graph, folder, APP)
     import_files(graph, [folder / "train.csv"], APP)
+    life_of_a_manual(graph, folder, APP)
     catalog = load_catalog(graph, APP)
     load_embeddings(graph, catalog, "deepwalk")
     describe(graph, catalog, catalog[DIALOG])

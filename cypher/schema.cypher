@@ -5,6 +5,7 @@ CREATE CONSTRAINT cuegraph_concept IF NOT EXISTS FOR (n:Concept) REQUIRE n.cuegr
 CREATE CONSTRAINT cuegraph_image IF NOT EXISTS FOR (n:Image) REQUIRE n.cuegraph_id IS UNIQUE;
 CREATE CONSTRAINT cuegraph_video IF NOT EXISTS FOR (n:Video) REQUIRE n.cuegraph_id IS UNIQUE;
 CREATE CONSTRAINT cuegraph_sentence IF NOT EXISTS FOR (n:Sentence) REQUIRE n.cuegraph_id IS UNIQUE;
+CREATE CONSTRAINT cuegraph_step IF NOT EXISTS FOR (n:Step) REQUIRE n.cuegraph_id IS UNIQUE;
 CREATE CONSTRAINT cuegraph_question IF NOT EXISTS FOR (n:Question) REQUIRE n.cuegraph_id IS UNIQUE;
 CREATE CONSTRAINT cuegraph_layer IF NOT EXISTS FOR (n:CuegraphLayer) REQUIRE n.cuegraph_id IS UNIQUE;
 CREATE CONSTRAINT cuegraph_manual IF NOT EXISTS FOR (n:Manual) REQUIRE n.cuegraph_id IS UNIQUE;

@@ -69,7 +69,7 @@ def _not_loaded(graph: "Graph | Transaction", app: str) -> NotFoundError:
 
 
 def _concept(
-    name: str, kind: str, label: str, aliases: list[str], description: str, mac: str, windows: str,
+    name: str, kind: str, label: str, aliases: list[str], description: str, mac: str, windows: str, place: str,
     sources: list[str], seen_as: list[str], hidden: bool, links: list[Any],
 ) -> Concept:  # fmt: skip
     targets: dict[str, list[str]] = {relation: [] for relation in (*RELATIONS, "example")}
@@ -80,5 +80,5 @@ def _concept(
     is_a, belongs_to, shortcut, opened_by, images = map(tuple, targets.values())
     return Concept(
         name, kind, label, tuple(aliases), description, is_a, belongs_to, shortcut, opened_by, images, mac, windows,
-        tuple(sources), learned, tuple(seen_as), hidden, documented,
+        place, tuple(sources), learned, tuple(seen_as), hidden, documented,
     )  # fmt: skip

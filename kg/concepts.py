@@ -36,6 +36,7 @@ class Concept:
     images: tuple[str, ...] = ()
     mac: str = ""
     windows: str = ""
+    place: str = ""  # a tool's button in the toolbox, counted from 1; "3.2" is the second tool on the third
     sources: tuple[str, ...] = ("pack",)
     learned: tuple[str, ...] = ()  # the relations whose links only videos gave
     seen_as: tuple[str, ...] = ()  # its captions before the owner renamed it, which the screen still shows
@@ -46,6 +47,11 @@ class Concept:
     def caption(self) -> str:
         """The concept's own words, without its owners'."""
         return (self.label or self.name).rpartition(PATH_SEPARATOR)[2]
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether a sheet has it. Otherwise its type and its images are only what was guessed."""
+        return not set(self.sources) <= {"video", "manual"}
 
     def links(self) -> Iterator[tuple[str, str]]:
         """(relation, target name) for each outgoing relation."""

@@ -64,6 +64,7 @@ def _as_bundled_with_additions(catalog: "Catalog", images: dict[str, str]) -> "K
         return None
     pack = read_pack(bundled_packs(catalog.app)[0])
     bundled, sums = {each.name: each for each in pack.catalog.as_stated()}, image_sums(pack.image_files)
+    bundled = {name: replace(each, place="") for name, each in bundled.items()}  # format 1 had no places
     more = tuple(
         _beyond(each, bundled.get(each.name)) for each in catalog.as_stated() if each != bundled.get(each.name)
     )

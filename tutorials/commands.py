@@ -223,6 +223,7 @@ def add(
     """
     from kg.catalog import choose_app
     from kg.errors import report_all
+    from kg.text.reranker import fetch_ahead
     from tutorials.ingest.adding import add_videos
     from tutorials.ingest.plan import Options
 
@@ -240,6 +241,7 @@ def add(
         scheduler=scheduler,
         weights=weights,
     )
+    fetch_ahead()
     report([asdict(outcome) for outcome in outcomes], as_json, display.outcome_lines)
     errors = [outcome.error for outcome in outcomes if outcome.error]
     report_all(f"{len(errors)} of {len(outcomes)} could not be added:", errors)
@@ -284,6 +286,41 @@ def show(video_id: str, as_chapters: bool, as_json: bool) -> None:
         origin = load_origins(graph, found.id).get(found.id)
         missing = {"missing": origin.path} if origin and origin.missing else {}
         report(found.to_json(catalog) | missing, as_json, display.video_lines)
+
+
+@video.command()
+@click.argument("video_id", metavar="ID")
+@json_option
+def steps(video_id: str, as_json: bool) -> None:
+    """List what was chosen, clicked and typed in a video, in order.
+
+    Example: video steps v12
+    """
+    from kg.catalog import load_catalog
+    from tutorials.chapters import grouped_steps
+    from tutorials.store import load_video
+
+    found = load_video(open_graph(), video_id)
+    groups = grouped_steps(found, load_catalog(open_graph(), found.app))
+    report(
+        [step.to_json() | {"chapter": title} for title, part in groups for step in part], as_json, display.step_lines
+    )
+
+
+@video.command()
+@click.argument("video_id", metavar="ID")
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--overwrite", is_flag=True, help="Replace OUT if it exists.")
+@json_option
+def guide(video_id: str, out: Path, overwrite: bool, as_json: bool) -> None:
+    """Write a video's steps as an illustrated how-to: one .html file, or .md with a folder of pictures.
+
+    Example: video guide v12 border.html
+    """
+    from tutorials.guide import write_guide
+
+    written = write_guide(open_graph(), video_id, out, overwrite)
+    report(asdict(written), as_json, lambda _: [f"Wrote {written.steps} steps to {written.path}."])
 
 
 @video.command()

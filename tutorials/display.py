@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from shlex import quote
 from typing import Any
@@ -98,6 +99,14 @@ def video_lines(shown: dict[str, Any]) -> Iterator[str]:
     yield from table(
         (f"  {format_time(cue['begin'])}-{format_time(cue['end'])}", cue["type"], cue["label"]) for cue in shown["cues"]
     )
+
+
+def step_lines(steps: list[dict[str, Any]]) -> Iterator[str]:
+    for chapter, part in groupby(steps, lambda step: step["chapter"]):
+        yield chapter
+        yield from (f"  {format_time(step['t']):>5}  {step['text']}" for step in part)
+    if not steps:
+        yield "No steps were seen."
 
 
 def _moved(video_id: str, app: str, path: str) -> str:

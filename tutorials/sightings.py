@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from kg.graph import Graph, Transaction
 from kg.text.terms import terms
-from vision.cues import MENU_BAR, SURE, Sighting
+from vision.cues import KINDS, SURE, Sighting
+from vision.steps.step import Step
 
 
 class Seen(NamedTuple):
@@ -38,7 +39,12 @@ def load_sightings(graph: Graph | Transaction, ids: Sequence[str]) -> dict[str, 
 
 
 def write_sightings(
-    transaction: Transaction, video_id: str, sightings: Sequence[Sighting], checksum: str, stamp: str
+    transaction: Transaction,
+    video_id: str,
+    sightings: Sequence[Sighting],
+    checksum: str,
+    stamp: str,
+    steps: Sequence[Step] = (),
 ) -> None:
     texts = [
         {
@@ -50,7 +56,12 @@ def write_sightings(
             "terms": " ".join(term for word in each.words for term in (*terms(word.text), "|")),
         }
         for each in sightings
-        if (each.title or each.words) and each.confidence >= SURE and each.kind != MENU_BAR
+        if (each.title or each.words) and each.confidence >= SURE and each.kind in KINDS[:3]
+    ]
+    texts += [
+        {"kind": "step", "name": step.text, "begin": step.begin, "end": step.end, "terms": "", "heading": words}
+        for step in steps
+        if (words := " ".join(terms(f"{step.target} {step.value or ''}")))
     ]
     transaction.write(
         "video_sightings_write", id=video_id, sightings=pack_sightings(sightings, checksum, stamp), texts=texts

@@ -10,6 +10,7 @@ import numpy as np
 
 from kg.errors import BadInputError, NotFoundError, suggestion
 from kg.graph import Graph, Record, Transaction
+from kg.manuals.quoting import quote_passages
 from kg.runtime.progress import track
 from kg.settings import BUNDLED
 from kg.text.encoder import DIMENSIONS, text_encoder
@@ -23,11 +24,12 @@ from tutorials.sightings import load_sightings
 from tutorials.video import Sentence, Video
 from vision.boxes import Box
 from vision.cues import Cue
+from vision.steps.step import Step
 
 PROPERTIES = ("title", "duration", "description", "source", "width", "height")
-CUE_PROPERTIES = ("type", "name", "begin", "end", "confidence", "title", "chosen")
+CUE_PROPERTIES = ("type", "name", "begin", "end", "confidence", "title", "chosen", "level")
 # Raise this with any change to how sightings are named or learned from. Stored videos are then matched again.
-MATCHING_VERSION = "/1"
+MATCHING_VERSION = "/2"
 BATCH = 20
 
 
@@ -67,6 +69,8 @@ def video_from_record(row: Record) -> Video:
         app=row["app"],
         sentences=tuple(Sentence(*sentence) for sentence in row["sentences"]),
         cues=tuple(sorted(cues, key=lambda cue: (cue.begin, cue.end, cue.type, cue.name or ""))),
+        steps=tuple(map(Step.from_json, row["steps"])),
+        packed_surfaces=bytes(row["surfaces"] or b""),
         revision=row["revision"],
         vectors=vectors,
         **{name: row["properties"][name] for name in PROPERTIES},
@@ -109,6 +113,8 @@ def write_links(transaction: Transaction, videos: Sequence[Video], linker: Menti
             "mentions": [[index, name] for index, names in enumerate(linker.link(video)) for name in names],
             "cues": [_stored(cue) for cue in video.cues if cue.name],
             "unknown_cues": json.dumps([_stored(cue) for cue in video.cues if not cue.name]),
+            "steps": [step.to_json() for step in video.steps],
+            "surfaces": video.packed_surfaces,
         }
         for video in videos
     ]
@@ -134,7 +140,7 @@ def relink(graph: Graph, app: str) -> int:
         matcher = locked_namers(transaction, graph, app).matcher(transaction)
         sightings = load_sightings(transaction, ids)
         videos = [
-            replace(video, cues=matcher.name(sightings[video.id])) if video.id in sightings else video
+            matcher.named(video, sightings[video.id]) if video.id in sightings else video
             for video in find_videos(transaction, ids).values()
             if video.app == app
         ]
@@ -149,6 +155,7 @@ def relink(graph: Graph, app: str) -> int:
     in_batches(find, stale("findings"), f"Learning from the videos of {app}")
     if stale("concepts"):
         graph.transaction(lambda inner: learn(inner, app, locked_namers(inner, graph, app).finder(inner).known))
+    quote_passages(graph, app)
     return in_batches(link, stale("links"), f"Matching the videos of {app}")
 
 

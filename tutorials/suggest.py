@@ -4,7 +4,7 @@ import hashlib
 import io
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
@@ -24,6 +24,7 @@ from tutorials.ingest.origins import load_origins
 from tutorials.learning.draft import WINDOWS, Entry, KnownNames
 from tutorials.learning.findings import absorb, find
 from tutorials.learning.library import concept_of, library_draft, worth_keeping
+from tutorials.linking.mentions import MentionLinker
 from tutorials.store import load_video, relink
 from vision.frames import frame_at
 
@@ -50,8 +51,9 @@ def suggest(graph: Graph, app: str, target: Path, *, min_times: int = 1, overwri
     knowledge = read_knowledge(graph, app)
     known = KnownNames(merge(knowledge.without([Kind.VIDEO])))
     draft, _ = library_draft(graph, known, knowledge)
+    linker = MentionLinker(known.catalog)
     for origin in track([each for each in origins if not each.path], "Transcripts"):
-        absorb(draft, origin.id, find(known, load_video(graph, origin.id), (), ()))
+        absorb(draft, origin.id, find(known, load_video(graph, origin.id), (), None, linker))
     frequent = (each for each in draft.entries if each.known or each.times.total() >= min_times)
     concepts = _reviewable(worth_keeping(draft, frequent), knowledge)
     new = [entry for entry in concepts if not entry.known]
@@ -99,7 +101,7 @@ def _reviewable(entries: dict[Entry, None], knowledge: Knowledge) -> dict[Entry,
 
 
 def _row(entry: Entry, concept: Concept, picture: str) -> dict[str, str]:
-    row = {column: cell for column, cell in cells_of(concept).items() if column in PACK_COLUMNS}
+    row = {column: cell for column, cell in cells_of(replace(concept, images=())).items() if column in PACK_COLUMNS}
     if entry.known:
         return row | {"found": "in the pack"}
     return row | {

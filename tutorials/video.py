@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from kg.concepts import Catalog
 from kg.errors import BadInputError
 from kg.text.encoder import Vectors
+from tutorials.surfaces import unpack_surfaces
 from tutorials.times import format_time
 from vision.boxes import Box
 from vision.cues import Cue
 from vision.spans import Spans
+from vision.steps.step import Step
 
 SILENT_MOMENT = 2  # seconds, in a video with no speech
 
@@ -57,6 +59,8 @@ class Video:
     source: str = ""
     width: int = 0
     height: int = 0
+    steps: tuple[Step, ...] = ()
+    packed_surfaces: bytes = field(default=b"", compare=False, repr=False)
     revision: str = field(default="", compare=False)
     vectors: Vectors | None = field(default=None, compare=False, repr=False)
 
@@ -96,6 +100,14 @@ class Video:
         latest = np.full(len(names), -1.0)
         np.maximum.at(latest, numbers[begun], self._spans.ends[begun])
         return {name: end for name, end in zip(names, latest.tolist(), strict=True) if end >= 0}
+
+    def surfaces_at(self, t: float) -> list[Cue]:
+        """The windows and bars on screen, as they look then, with their words and controls."""
+        return [cue for cue in self.surfaces.touching(t - 0.5, t) if t < cue.end or cue.end + 0.5 >= self.duration]
+
+    @cached_property
+    def surfaces(self) -> Spans[Cue]:
+        return Spans(unpack_surfaces(self.packed_surfaces))
 
     @cached_property
     def _spans(self) -> Spans[Cue]:

@@ -6,15 +6,18 @@ from PIL import Image, ImageDraw, ImageFont
 
 from kg.concepts import Catalog
 from vision.boxes import Box, Pixels
-from vision.cues import Cue
+from vision.cues import BAR, Cue
 
 COLOURS = {"dialog": "#d62839", "panel": "#1669c1", "menu": "#1b873f", "tool": "#c25e00"}
+COLOURS |= {"button": "#1669c1", "icon": "#e08a00", "field": "#00a3a3", "list": "#c2189b", "tick": "#1b873f"}
 OTHER = "#8b46c7"
 
 
 def annotate_cues(pixels: Pixels, cues: Sequence[Cue], catalog: Catalog) -> Image.Image:
-    options = [("option", "", box) for cue in cues for box in cue.options.values()]
-    return annotate(pixels, options + [(cue.type, cue.label(catalog), cue.box) for cue in cues if cue.box])
+    parts = [(control.kind, "", control.box) for cue in cues for control in cue.controls]
+    parts += [("option", "", box) for cue in cues if cue.type == "menu" for box in cue.options.values()]
+    named = [(cue.type, cue.label(catalog), cue.box) for cue in cues if cue.box and cue.type != BAR]
+    return annotate(pixels, parts + named)
 
 
 def annotate(pixels: Pixels, marks: Iterable[tuple[str, str, Box]]) -> Image.Image:

@@ -17,6 +17,10 @@ class Box(NamedTuple):
     height: int
 
     @classmethod
+    def point(cls, x: float, y: float) -> "Box":
+        return cls(round(x), round(y), 0, 0)
+
+    @classmethod
     def between(cls, left: float, top: float, right: float, bottom: float) -> "Box":
         x, y = round(left), round(top)
         return cls(x, y, max(0, round(right) - x), max(0, round(bottom) - y))
@@ -50,6 +54,14 @@ class Box(NamedTuple):
         return Box.between(
             min(self.x, other.x), min(self.y, other.y), max(self.right, other.right), max(self.bottom, other.bottom)
         )
+
+    def touches(self, other: "Box") -> bool:
+        """Whether they share a pixel."""
+        x, y, width, height = self
+        return x < other.right and other.x < x + width and y < other.bottom and other.y < y + height
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x < self.right and self.y <= y < self.bottom
 
     def iou(self, other: "Box") -> float:
         """Intersection over union: 0 for boxes that are apart, 1 for equal ones."""

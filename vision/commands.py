@@ -70,6 +70,7 @@ def read(
     """
     from kg.runtime.files import read_bytes
     from vision.annotation import annotate_cues
+    from vision.cues import BAR
     from vision.frames import decode_image
     from vision.recognition import Recogniser
     from vision.screen import Eye
@@ -84,12 +85,14 @@ def read(
             log.debug("Reading %s failed", path, exc_info=True)
             problems.append(str(error))
             continue
-        cues = recogniser.name(eye.see(pixels))
-        data = {"image": str(path), "cues": [cue.to_detailed_json(known.catalog) for cue in cues]}
+        cues, surfaces, _ = recogniser.read(eye.see(pixels))
+        bars = [each for each in surfaces if each.type == BAR]
+        data: dict[str, Any] = {"image": str(path), "cues": [cue.to_detailed_json(known.catalog) for cue in cues]}
+        data["controls"] = [control.to_json() for each in surfaces for control in each.controls]
         if annotate:
             annotate.mkdir(parents=True, exist_ok=True)
             target = annotate / f"{path.stem}{f'-{number}' if stems.count(path.stem) > 1 else ''}.cues.png"
-            annotate_cues(pixels, cues, known.catalog).save(target)
+            annotate_cues(pixels, [*cues, *bars], known.catalog).save(target)
             data["annotated"] = str(target)
         report(data, as_json, _read_lines)
     report_all(f"{len(problems)} of {len(images)} images could not be read:", problems)
@@ -163,11 +166,11 @@ def synth(
 @app_option
 @pack_option
 @click.option("--out", type=NEW_FOLDER, help="Where to write the networks.  [default: under CUEGRAPH_HOME]")
-@click.option("--network", "networks", multiple=True, type=click.Choice(NETWORKS), help="[default: all]")
+@click.option("--network", "networks", multiple=True, type=click.Choice(NETWORKS), help="[default: all but controls]")
 @click.option("--steps", type=POSITIVE, help="[default: by network; fewer without a GPU]")
 @click.option("--batch", type=click.IntRange(2, 1024), help="[default: by network; smaller without a GPU]")
 @click.option("--minutes", type=click.FloatRange(0, min_open=True), help="End each network's training by then.")
-@click.option("--start", type=PATH, help="Go on from an earlier run's detector.safetensors.")
+@click.option("--start", type=PATH, help="Go on from an earlier run's .safetensors, or a detector.onnx.")
 @looks_option
 @click.option("--seed", default=0, type=click.IntRange(min=0), help="Seeds the weights and the order of images.")
 @json_option

@@ -25,6 +25,7 @@ class Detection(NamedTuple):
     kind: str
     box: Box
     confidence: float
+    level: int = 0  # of a dialog: how many others lie under it
 
 
 class Detector:

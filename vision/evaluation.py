@@ -1,5 +1,6 @@
 """Scoring cues against ground truth, at two moments a second."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -7,16 +8,23 @@ from typing import Any
 
 import numpy as np
 
+from kg.concepts import Catalog
 from kg.pack import Pack
+from kg.text.terms import words
+from vision.boxes import Box
 from vision.cues import KINDS, Cue
-from vision.recognition import Recogniser
+from vision.pointing import control_at, names_at
+from vision.recognition import Reading, Recogniser
 from vision.recognition.paper import PaperRecogniser
-from vision.truth import Recording
+from vision.recognition.vocabulary import BRACKETS, WIDGET, fold
+from vision.steps.step import Step
+from vision.truth import Recording, TrueStep
 from vision.video import watch
 
 STEP = 0.5  # seconds between the moments scored
 LEAST_IOU = 0.5  # for a found box to match a true one
 CHOICE_SECONDS = 1.0  # how far from a menu's closing its chosen item may be placed
+STEP_SECONDS = 1.5  # the same for a step
 
 Tally = Counter[tuple[str, str]]  # by (type, what is counted)
 
@@ -31,7 +39,7 @@ def score(
     }
     watched = [(recording, watch(recording.video, weights=weights)) for recording in recordings]
     return {
-        method: figures(tally(recording, recogniser.name(sightings)) for recording, sightings in watched)
+        method: figures(tally(recording, recogniser.read(sightings), pack.catalog) for recording, sightings in watched)
         for method, recogniser in recognisers.items()
     }
 
@@ -44,7 +52,54 @@ def pairs(truths: Sequence[Cue], cues: Sequence[Cue]) -> Iterator[tuple[Cue, Cue
         yield truth, free.pop(int(np.argmax(overlaps))) if max(overlaps, default=0) >= LEAST_IOU else None
 
 
-def tally(recording: Recording, cues: Sequence[Cue]) -> Tally:
+def tally(recording: Recording, reading: Reading, catalog: Catalog) -> Tally:
+    counts = _cue_tally(recording, reading.cues)
+    if reading.surfaces:  # the paper's method knows no controls and no steps
+        counts += _step_tally(recording.steps, reading.steps) if recording.steps else Counter()
+        for t, truth in recording.controls:
+            kind = "icon" if truth.kind in ("icon", "tab") else "tool icon" if truth.kind == "tool" else "control"
+            counts[kind, "truths"] += 1
+            counts[kind, "right"] += fold(truth.caption) in _captions_at(truth.box, t, reading, catalog)
+    return counts
+
+
+def _captions_at(box: Box, t: float, reading: Reading, catalog: Catalog) -> set[str]:
+    """What a click in the middle of a control is told."""
+    point = Box.point(*box.centre)
+    surfaces, cues = ([cue for cue in each if cue.begin <= t < cue.end] for each in (reading.surfaces, reading.cues))
+    name, control = next(iter(names_at(point, surfaces, cues)), None), control_at(point, surfaces, cues)
+    caption = catalog[name].caption if name else control.caption if control else ""
+    return {fold(each) for each in (caption, WIDGET.sub("", caption), BRACKETS.sub("", WIDGET.sub("", caption)))}
+
+
+def _step_tally(truths: Sequence[TrueStep], steps: Sequence[Step]) -> Tally:
+    """A step is right if it is near in time and has the true target and value. Drags are not counted."""
+
+    def has(text: str | None, wanted: Sequence[str]) -> bool:
+        return not wanted or any(_spaced(each) in _spaced(text or "") for each in wanted)
+
+    counts: Tally = Counter()
+    free = [step for step in steps if step.action != "drag"]
+    for truth in sorted(truths, key=lambda each: each.optional or each.action == "drag"):
+        near = [step for step in free if step.begin - STEP_SECONDS <= truth.end and truth.t <= step.end + STEP_SECONDS]
+        right = [step for step in near if has(step.target, truth.target) and has(step.value, truth.value)]
+        counted = not truth.optional and truth.action != "drag"
+        for step in (right or near * (not counted))[:1]:
+            free.remove(step)
+        for part in (
+            ("truths", "boxes", *(("hits", "right", "detections", "names") if right else ())) if counted else ()
+        ):
+            counts["step", part] += 1
+    return counts + Counter({("step", "detections"): len(free), ("step", "names"): len(free)})
+
+
+def _spaced(text: str) -> str:
+    """A field may add zeros to the number that was typed."""
+    exact = re.sub(r"(\.\d*?)0+\b", r"\1", text)
+    return f" {' '.join(words(exact))} "
+
+
+def _cue_tally(recording: Recording, cues: Sequence[Cue]) -> Tally:
     counts: Tally = Counter()
     for t in np.arange(STEP / 2, recording.duration, STEP).tolist():
         for kind in KINDS:
@@ -87,5 +142,5 @@ def figures(tallies: Iterable[Tally]) -> dict[str, dict[str, Any]]:
             "accuracy": share(kind, "right", "truths"),
             "name_precision": share(kind, "right", "names"),
         }
-        for kind in (*KINDS, "chosen")
+        for kind in (*KINDS, "chosen", "step", "control", "tool icon", "icon")
     }

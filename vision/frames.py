@@ -80,7 +80,7 @@ class Frame:
         luma = self._upright(rows[:, : picture.width]) if self._turns else rows[:, : picture.width]
         while luma.shape[1] >= 4 * size[0]:
             luma = cast(Pixels, cv2.resize(luma, (luma.shape[1] // 2, luma.shape[0] // 2)))
-        return cast(Pixels, cv2.resize(luma, size))
+        return luma if luma.shape[::-1] == size else cast(Pixels, cv2.resize(luma, size))
 
     def _upright(self, pixels: Pixels) -> Pixels:
         return np.ascontiguousarray(np.rot90(pixels, self._turns))

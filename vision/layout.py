@@ -5,7 +5,7 @@ Confidences, overlaps (IoU) and shares run from 0 to 1.
 
 import math
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from vision.detection import Detection
 LEAST_CONFIDENCE = {"dialog": 0.25, "panel": 0.25, "menu": 0.5, "toolbox": 0.3}  # other kinds are dropped
 LEAST_TAB_CONFIDENCE = 0.3
 MOST_THINGS = 16
+LEAST_ICONS = 6  # in a toolbox, to tell a button's place
 
 
 def distinct(found: Sequence[Detection]) -> list[Detection]:
@@ -97,25 +98,71 @@ def _edge(lines: Pixels, guess: int, reach: int) -> int:
     return int(places[straightness.argmax()]) if not on_border and straightness.max() > LEAST_STRAIGHTNESS else guess
 
 
+SAME_WINDOW_IOU = 0.9
+POPUPS = ("dialog", "menu")
 LAYERS = ("toolbox", "panel", "dialog", "menu")  # later ones lie over earlier ones
-ON_TOP_INSIDE = 0.6  # share of a window that must lie in a larger one of its kind to be on top of it
+ON_TOP_INSIDE = 0.6  # share of a menu that must lie in a larger one to be on top of it
+EDGE_SLACK_PIXELS = 3
+
+
+def stacked(image: Pixels, things: Sequence[Detection]) -> list[Detection]:
+    """From the back, each dialog with its level. Where two overlap, the sides of the one in front run unbroken."""
+    dialogs = [each for each in things if each.kind == "dialog" and each.confidence >= SURE]
+    under = {
+        front: [back for back in dialogs if back.box.touches(front.box) and _is_over(image, front.box, back.box)]
+        for front in dialogs
+    }
+    levels = dict.fromkeys(dialogs, 0)
+    for _ in dialogs[1:]:
+        levels = {front: max((levels[back] + 1 for back in under[front]), default=0) for front in dialogs}
+    placed = (each._replace(level=levels.get(each, 0)) for each in things)
+    return sorted(placed, key=lambda each: (LAYERS.index(each.kind), each.level))
+
+
+def _is_over(image: Pixels, one: Box, other: Box) -> bool:
+    return one != other and (_outline(image, one, other), -one.area) > (_outline(image, other, one), -other.area)
+
+
+def _outline(image: Pixels, box: Box, within: Box) -> float:
+    """The share of a box's sides that shows as an edge, of what lies well within the other box."""
+    inner, steps = box.clip(within.grow(-3 * EDGE_SLACK_PIXELS)), []
+    rows, columns = image[:, inner.x : inner.right], image[inner.y : inner.bottom].swapaxes(0, 1)
+    sides = [(rows, box.y, inner.y), (rows, box.bottom, inner.bottom), (columns, box.x, inner.x)]
+    for lines, at, clipped in [*sides, (columns, box.right, inner.right)] if inner.area else ():
+        band = lines[max(0, at - EDGE_SLACK_PIXELS) : at + EDGE_SLACK_PIXELS + 1].astype(np.int16)
+        if at == clipped and len(band) > 1:
+            stepping = np.abs(np.diff(band, axis=0)).max(axis=2) > EDGE_LEVELS
+            steps.append(stepping[stepping.mean(axis=1).argmax()])
+    return float(np.concatenate(steps).mean()) if steps else LEAST_STRAIGHTNESS
 
 
 def covers(thing: Detection, things: Sequence[Detection]) -> list[Box]:
-    """The boxes of what probably lies over a thing. Of two dialogs, one well inside the other is on top."""
+    """The boxes of what probably lies over a thing."""
+
+    def is_over(other: Detection) -> bool:
+        if other.kind == thing.kind == "menu":
+            return other.box.area < thing.box.area and other.box.inside(thing.box) > ON_TOP_INSIDE
+        return (LAYERS.index(other.kind), other.level) > (LAYERS.index(thing.kind), thing.level)
+
+    popups = (other for other in things if other.confidence >= SURE and other.kind in POPUPS)
     return [
         other.box
-        for other in things
-        if other.confidence >= SURE
-        and other.kind in ("dialog", "menu")
-        and other.box.clip(thing.box).area
-        and other.box.iou(thing.box) < SAME_PLACE_IOU
-        and (
-            LAYERS.index(other.kind) > LAYERS.index(thing.kind)
-            or (
-                other.kind == thing.kind
-                and other.box.area < thing.box.area
-                and other.box.inside(thing.box) > ON_TOP_INSIDE
-            )
-        )
+        for other in popups
+        if other.box.touches(thing.box) and other.box.iou(thing.box) < SAME_WINDOW_IOU and is_over(other)
     ]
+
+
+def place_among(button: Box, icons: Sequence[Box]) -> int:
+    """Counted from 1 by rows, from where the buttons are, so that an icon that was missed does not shift the rest."""
+    alike = [box for box in icons if 0.7 < box.height / button.height < 1.4]
+    rows, columns = (_steps([box.centre[axis] for box in (*alike, button)], button[2 + axis]) for axis in (1, 0))
+    if len(alike) < LEAST_ICONS:
+        return 0
+    pitch = float(np.median(np.diff(rows))) if len(rows) > 1 else button.height
+    column = int(np.abs(np.array(columns) - button.centre[0]).argmin())
+    return round((button.centre[1] - rows[0]) / pitch) * len(columns) + column + 1
+
+
+def _steps(centres: list[float], size: int) -> list[float]:
+    ordered = sorted(centres)
+    return [at for before, at in pairwise([-math.inf, *ordered]) if at - before > size / 2]

@@ -16,6 +16,7 @@ LEAST_MENU_PIXELS = 8  # on each side
 ICON_COLUMN_PARTS = 8  # the first of this many parts of a menu's width holds icons, and is skipped
 LEAST_ITEM_CHARACTERS = 2
 
+SUBMENU_GAP = 0.15  # between a menu and its submenu, as a share of the menu's width
 TOGETHER = 0.35  # seconds within which menus count as closing at once
 STILL_OPEN_CONFIDENCE = 0.7  # a menu this sure that stays open means that nothing was chosen
 
@@ -42,6 +43,17 @@ def highlighted_row(grey: Pixels, box: Box, words: Sequence[Word], before: Word 
         if lit.box.y <= word.box.centre[1] <= lit.box.bottom and len(word.text) >= LEAST_ITEM_CHARACTERS
     ]
     return min(row, key=lambda word: word.box.x) if row and contrast(lit) >= LEAST_HIGHLIGHT else None
+
+
+def opening_row(menu: Sighting, other: Sighting) -> Word | None:
+    """The row of an earlier, still open menu beside this one: highlighted as both closed, or level with its top."""
+    gap = min(abs(menu.box.x - other.box.right), abs(menu.box.right - other.box.x))
+    if not (other.begin <= menu.begin < other.end and other.words and gap < SUBMENU_GAP * other.box.width):
+        return None
+    if other.highlighted and abs(other.end - menu.end) < TOGETHER:
+        return other.highlighted
+    top = min(menu.words, key=lambda word: word.box.y).box
+    return min(other.words, key=lambda word: abs(word.box.centre[1] - top.centre[1]))
 
 
 def with_choices(sightings: Sequence[Sighting]) -> Iterator[Sighting]:

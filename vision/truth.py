@@ -4,13 +4,25 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from kg.errors import BadInputError
 from kg.pack import app_id
 from kg.runtime.files import read_text
 from vision.boxes import Box
-from vision.cues import KINDS, Cue
+from vision.cues import KINDS, Control, Cue
 from vision.formats import VIDEO_SUFFIXES
+
+
+class TrueStep(NamedTuple):
+    """`target` and `value` list alternatives. An optional step has no words on screen, and counts neither way."""
+
+    t: float
+    end: float
+    action: str
+    target: Sequence[str] = ()
+    value: Sequence[str] = ()
+    optional: bool = False
 
 
 @dataclass(frozen=True)
@@ -19,6 +31,8 @@ class Recording:
     app: str
     duration: float
     cues: tuple[Cue, ...]
+    steps: tuple[TrueStep, ...] = ()
+    controls: tuple[tuple[float, Control], ...] = ()  # each with a time at which it shows
 
     def at(self, t: float) -> list[Cue]:
         return [cue for cue in self.cues if cue.begin <= t < cue.end]
@@ -57,7 +71,11 @@ def _read(video: Path, path: Path) -> Recording:
             cues.append(Cue(entry["type"], entry["name"], begin, end, box))
             if entry.get("chosen"):
                 cues.append(Cue("menu", entry["chosen"], begin, end, chosen=True))
-        return Recording(video, app_id(str(data["app"])), float(data["duration"]), tuple(cues))
+        steps = tuple(TrueStep(**each) for each in data.get("steps", ()))
+        controls = tuple(
+            (each["t"], Control(each["kind"], Box(*each["box"]), each["caption"])) for each in data.get("controls", ())
+        )
+        return Recording(video, app_id(str(data["app"])), float(data["duration"]), tuple(cues), steps, controls)
     except (ValueError, KeyError, TypeError, OverflowError) as error:
         raise BadInputError(
             f"{path} is not ground truth ({error!r}). It needs app, duration and cues: see docs/recordings.md."

@@ -10,9 +10,9 @@ from kg.runtime.files import replacing
 from kg.settings import BUNDLED
 
 # Raise this with any change to the code that turns frames into sightings. `video add` then reads videos again.
-SEEING_VERSION = 2
+SEEING_VERSION = 3
 BUNDLED_WEIGHTS = BUNDLED / "vision"
-NETWORKS = ("detector", "appearance", "tools")
+NETWORKS = ("detector", "controls", "appearance", "tools")
 
 
 def network_file(name: str, folder: Path | None = None) -> Path:
@@ -29,7 +29,7 @@ def network_sum(name: str, folder: Path | None = None) -> str:
 
 
 def vision_stamp(folder: Path | None = None) -> str:
-    return f"{SEEING_VERSION}-{network_sum('detector', folder)}-{network_sum('appearance', folder)}"
+    return "-".join([str(SEEING_VERSION), *(network_sum(name, folder) for name in NETWORKS if name != "tools")])
 
 
 def app_weights(home: Path, app: str) -> Path | None:

@@ -15,7 +15,7 @@ from kg.runtime.files import read_bytes, read_text
 from kg.settings import BUNDLED
 
 PACK_FORMAT = 1
-COLUMNS = ("name", "type", *RELATIONS, "aliases", "description", "images", "label", "mac", "windows")
+COLUMNS = ("name", "type", *RELATIONS, "aliases", "description", "images", "label", "mac", "windows", "place")
 ADDS_TO, SUGGESTION = "adds_to", "suggestion"  # columns that `kg suggest` writes
 SHEET_NAMES = ("concepts.csv", "concepts.xlsx")
 MAX_APP_LENGTH = 64

@@ -1,5 +1,6 @@
 """What makes a sheet's rows a valid set of concepts."""
 
+import re
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import PureWindowsPath
@@ -57,6 +58,9 @@ def _concept(row: Row, problems: list[Problem]) -> Concept:
             f"{row['type']!r} is not a type.{suggestion(row['type'], TYPES)}" if row["type"] else "the type is empty."
         )
         problems.append((row.number, f"{what} The types are {', '.join(TYPES)}."))
+    place = row["place"].replace(",", ".")  # as some spreadsheets write a number
+    if place and not re.fullmatch(r"[1-9][0-9]{0,2}(\.[0-9]{1,2})?", place):
+        problems.append((row.number, f"the place {row['place']!r} is not a button's number, such as 3 or 3.2."))
     return Concept(
         name=row["name"],
         type=kind,
@@ -70,6 +74,7 @@ def _concept(row: Row, problems: list[Problem]) -> Concept:
         images=tuple(dict.fromkeys(PureWindowsPath(path).as_posix() for path in row.values("images"))),
         mac=row["mac"],
         windows=row["windows"],
+        place=place,
     )
 
 

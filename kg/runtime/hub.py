@@ -1,5 +1,6 @@
 """Fetching a pretrained model's file from Hugging Face."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -30,6 +31,17 @@ def download(repository: str, name: str, remedy: str = "", revision: str | None 
             raise OSError(error.errno, error.strerror, constants.HF_HUB_CACHE) from error
         # Not chained, since a traceback would show the client's message.
         raise UnavailableError(f"Cannot fetch {name} of {repository}: {_cause(error)} {remedy}".strip()) from None
+
+
+def verified_download(repository: str, name: str, revision: str, sha256: str, remedy: str) -> bytes:
+    fetched = download(repository, name, remedy, revision)
+    data = fetched.read_bytes()
+    if hashlib.sha256(data).hexdigest() != sha256:
+        raise UnavailableError(
+            f"{name} of {repository} does not have the SHA-256 sum {sha256}. "
+            f"Delete {fetched.resolve()} and try again. {remedy}".strip()
+        )
+    return data
 
 
 def _cause(error: Exception) -> str:

@@ -16,13 +16,16 @@ from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
 Session: TypeAlias = onnxruntime.InferenceSession
 
 
-def open_session(model: Path | bytes, threads: int = 0) -> Session:
-    """`threads` of 0 means one for each core."""
+def open_session(model: Path | bytes, threads: int = 0, weights: Mapping[str, NDArray[Any]] | None = None) -> Session:
+    """`threads` of 0 means one for each core. `weights` are for a model that comes without its own."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
     # Idle threads that spin would take the cores from Neo4j and from other networks.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in (weights or {}).values()]
+    if weights:
+        options.add_external_initializers(list(weights), values)  # the session copies them
     try:
         return Session(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base class

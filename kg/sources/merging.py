@@ -10,7 +10,7 @@ from kg.concepts import HIERARCHIES, RELATIONS, SOURCES, Catalog, Concept, own_p
 from kg.sources.alignment import aligned_names, own_caption
 from kg.sources.layers import Edit, Kind, Knowledge
 
-TEXTS = ("type", "label", "description", "mac", "windows")
+TEXTS = ("type", "label", "description", "mac", "windows", "place")
 LISTS = ("aliases", "images", "seen_as")
 
 Statement = tuple[Kind, Concept]

@@ -12,7 +12,7 @@ from kg.sources.merging import merge_fully
 if TYPE_CHECKING:
     from kg.graph import Graph, Transaction
 
-STORED_FIELDS = ("type", "label", "caption", "aliases", "description", "mac", "windows", "sources", "seen_as")
+STORED_FIELDS = ("type", "label", "caption", "aliases", "description", "mac", "windows", "place", "sources", "seen_as")
 UNREPORTED = ("hidden", "learned", "documented", "seen_as")
 
 

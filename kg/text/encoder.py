@@ -11,9 +11,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.errors import UnavailableError
 from kg.runtime.files import replacing
-from kg.runtime.hub import download
+from kg.runtime.hub import verified_download
 from kg.runtime.progress import track
 from kg.settings import download_folder
 
@@ -37,9 +36,8 @@ class TextEncoder:
 
         from kg.runtime.onnx import open_session
 
-        network, vocabulary = (_fetch(name, sha256) for name, sha256 in FILES.items())
-        self._session = open_session(network, threads=1)
-        self._tokenizer = Tokenizer.from_str(vocabulary.decode())
+        self._session = open_session(_fetch("onnx/model_quantized.onnx"), threads=1)
+        self._tokenizer = Tokenizer.from_str(vocabulary())
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self.encode_one = lru_cache(REMEMBERED_TEXTS)(self._encode)
@@ -77,18 +75,17 @@ def text_encoder() -> TextEncoder:
     return TextEncoder()
 
 
-def _fetch(name: str, sha256: str) -> bytes:
+def vocabulary() -> str:
+    """BERT's, as a tokenizer's JSON."""
+    return _fetch("tokenizer.json").decode()
+
+
+def _fetch(name: str) -> bytes:
+    sha256 = FILES[name]
     path = download_folder() / "minilm" / Path(name).name
     if path.is_file() and hashlib.sha256(data := path.read_bytes()).hexdigest() == sha256:
         return data
-    remedy = f"You can also put the file at {path}"
-    fetched = download(REPOSITORY, name, remedy, REVISION)
-    data = fetched.read_bytes()
-    if hashlib.sha256(data).hexdigest() != sha256:
-        raise UnavailableError(
-            f"{name} of {REPOSITORY} does not have the SHA-256 sum {sha256}. "
-            f"Delete {fetched.resolve()} and try again. {remedy}"
-        )
+    data = verified_download(REPOSITORY, name, REVISION, sha256, f"You can also put the file at {path}")
     with replacing(path) as scratch:
         scratch.write_bytes(data)
     return data

@@ -144,12 +144,13 @@ def test_an_expired_token_does_not_keep_a_public_model_away(server, use_hub, mon
     assert hub.download("some/model", "file").read_bytes() == CONTENT
 
 
-def test_a_new_commit_of_minilm_changes_nothing(server, use_hub):
+def test_a_new_commit_of_minilm_changes_nothing(server, use_hub, monkeypatch):
+    monkeypatch.setitem(encoder.FILES, "file", JAR.sha256)
     use_hub(server.url)
     server.commit = encoder.REVISION
     server.files[f"/{encoder.REPOSITORY}/resolve/main/file"] = b"retrained"
     server.files[f"/{encoder.REPOSITORY}/resolve/{encoder.REVISION}/file"] = CONTENT
-    assert encoder._fetch("file", JAR.sha256) == CONTENT
+    assert encoder._fetch("file") == CONTENT
 
 
 def test_the_mirrors_login_and_variables_come_from_the_settings(server, monkeypatch):

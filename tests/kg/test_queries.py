@@ -9,7 +9,16 @@ from qa.answering import Answerer
 from tutorials.ingest.demos import load_demos
 
 # Their job is to list every app, video or question.
-LISTS = {"apps", "videos", "videos_stale", "video_origins", "corrections", "unanswered", "video_findings", "format_2_app"}
+LISTS = {
+    "apps",
+    "videos",
+    "videos_stale",
+    "video_origins",
+    "corrections",
+    "unanswered",
+    "video_findings",
+    "format_2_app",
+}
 # Earlier tests leave the statistics of an all but empty graph, in which a scan is as cheap as a seek.
 REPLAN = "CALL db.prepareForReplanning()"
 

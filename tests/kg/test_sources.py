@@ -56,7 +56,7 @@ def test_an_added_sheet_links_to_loaded_concepts_and_outlives_the_first(sketch, 
 def test_a_row_deleted_from_an_export_goes_although_it_was_added(sketch, sheet, tmp_path, cuegraph):
     cuegraph("kg", "load", sheet(MORE), "--app", "sketch", "--add")
     cuegraph("kg", "export", tmp_path / "out")
-    edit(tmp_path / "out", ("Layers Panel#Lock Button,option,,Layers Panel,,,,,,,,\n", ""))
+    edit(tmp_path / "out", ("Layers Panel#Lock Button,option,,Layers Panel,,,,,,,,,\n", ""))
     (changes,) = parsed(cuegraph("kg", "load", tmp_path / "out", "--json"))
     assert (changes["removed"], changes["changed"]) == (["Layers Panel#Lock Button"], {})
 

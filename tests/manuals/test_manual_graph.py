@@ -183,7 +183,7 @@ def test_it_merges_with_videos_and_tells_what_each_lacks(graph, docs, cuegraph):
     add_manuals(graph, [docs], APP)
     _add_video(graph, docs.parent)
     seen = {each.name for each in load_catalog(graph, APP).children("New Layer Dialog")}
-    assert {"New Layer Dialog#Color zorbiet", "New Layer Dialog#Fill with", "New Layer Dialog#Mode"} <= seen
+    assert {"New Layer Dialog#Color zorbiet Dropdown List", "New Layer Dialog#Mode Dropdown List"} <= seen
     page = "# New Layer dialog\n\nAdds a layer.\n\nColor zorblet\n: Marks it in the list.\n\n"
     page += "The mode sets how it mixes with others."
     written(docs, "layer.md", page)
@@ -191,15 +191,16 @@ def test_it_merges_with_videos_and_tells_what_each_lacks(graph, docs, cuegraph):
     catalog = load_catalog(graph, APP)
     tag = catalog["New Layer Dialog#Color zorblet"]
     assert (tag.sources, tag.description) == (("manual", "video"), "Marks it in the list.")
-    assert "New Layer Dialog#Color zorbiet" not in catalog
-    assert catalog["New Layer Dialog#Mode"].description == "The mode sets how it mixes with others."
+    assert not [each for each in catalog if "zorbiet" in each.name]
+    assert catalog["New Layer Dialog#Mode Dropdown List"].description == "The mode sets how it mixes with others."
 
     gaps = json.loads(cuegraph("kg", "coverage", "--json").stdout)["manual"]
     assert {tuple(each["headings"]) for each in gaps["untaught_sections"]} == {
         (), ("The Grow dialog",), ("The Scatter dialog",),
     }  # fmt: skip
     unexplained = {each["name"] for each in gaps["unexplained"]}
-    assert "New Layer Dialog#Fill with" in unexplained and not {tag.name, "New Layer Dialog#Mode"} & unexplained
+    assert "New Layer Dialog#Fill with Dropdown List" in unexplained
+    assert not {tag.name, "New Layer Dialog#Mode Dropdown List"} & unexplained
     assert "The Grow dialog (shapes/grow.md)" in cuegraph("kg", "coverage").stdout
 
 

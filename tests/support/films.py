@@ -12,7 +12,7 @@ from tutorials.ingest.origins import file_sum
 from tutorials.sightings import pack_sightings
 from tutorials.video import Sentence
 from vision.boxes import Box
-from vision.cues import Sighting, Word
+from vision.cues import Control, Sighting, Word
 from vision.weights import vision_stamp
 
 CODECS = {".webm": ("libvpx-vp9", "yuv420p"), ".gif": ("gif", "rgb8")}
@@ -122,6 +122,12 @@ def seen(kind, title, begin, end, rows=(), chosen=None, x=10):
     lit = next((word for word in words if word.text == chosen), None)
     box = Box(x, 10, 190, 40 + 20 * len(rows))
     return Sighting(kind, box, 0.95, begin, end, title, tuple(words), highlighted=lit, chosen_at=lit and end - 0.5)
+
+
+def did(action, t, kind, caption, value="", row=0):
+    """A step on the control in one of the rows that `seen` makes."""
+    box = Box(20, 40 + 20 * row, 60, 14)
+    return Sighting(action, box, 1.0, t, t + 0.2, controls=(Control(kind, box, caption, value),))
 
 
 def add_watched(graph, folder, app, videos):

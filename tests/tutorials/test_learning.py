@@ -13,7 +13,7 @@ from tutorials.learning.captions import caption
 from tutorials.sightings import unpack_sightings
 from vision import weights
 
-from support.films import add_watched, film, parsed, seen
+from support.films import add_watched, did, film, parsed, seen
 
 FIRST = [
     seen("menu", "Filter", 2, 5, ["Blur Edges...\tCtrl+B", "Sharpen"], chosen="Blur Edges..."),
@@ -111,3 +111,11 @@ def test_the_bundled_demos_were_read_by_todays_vision():
     assert len(files) == 12 and {unpack_sightings(file.read_bytes()).stamp for file in files} == {
         weights.vision_stamp()
     }
+
+
+def test_a_button_that_only_a_sheet_knows_may_open_a_learned_dialog(graph, tmp_path):
+    (tmp_path / "sheet.csv").write_text("name,type\nTest Button,option\n")
+    load_pack(graph, read_pack(tmp_path / "sheet.csv", "fresh"))
+    result = seen("dialog", "Query Result", 5.5, 20, ["Rows:\t4", "Columns:\t2", "Cancel\tOK"])
+    add_watched(graph, tmp_path, "fresh", {"a": ([], [did("click", 5, "button", "Test"), result])})
+    assert load_catalog(graph, "fresh")["Query Result Dialog"].opened_by == ("Test Button",)

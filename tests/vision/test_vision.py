@@ -187,9 +187,9 @@ def test_training_gives_networks_that_run(cuegraph, tmp_path):
 
 def test_training_passes_over_networks_that_the_pack_has_no_images_for(pack_folder, tmp_path, monkeypatch):
     pytest.importorskip("torchvision")
-    from vision.training.networks import SCHEDULES, train_networks
+    from vision.training.networks import USUAL, train_networks
 
-    monkeypatch.delitem(SCHEDULES, "detector")
+    monkeypatch.setattr("vision.training.networks.USUAL", USUAL[1:])
     pack = read_pack(pack_folder)  # its one image is of a dialog
     assert train_networks(pack, tmp_path, tmp_path) == {}
     with pytest.raises(CuegraphError, match="Fewer than two"):

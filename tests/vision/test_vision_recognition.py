@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from kg.concepts import Catalog
 from kg.pack import read_pack
 from vision.boxes import Box
 from vision.cues import TOOLBOX, Cue, Sighting, Word
 from vision.evaluation import figures, tally
 from vision.menus import highlighted_row
-from vision.recognition import Recogniser
+from vision.recognition import Reading, Recogniser
 from vision.recognition.paper import similarity
 from vision.truth import Recording
 
@@ -122,7 +123,7 @@ def test_a_cue_must_be_in_the_right_place_and_have_the_right_name():
 
     recording = Recording(Path("v.mp4"), "app", 10, (dialog("A", 0, 4),))
     cues = [dialog("A", 0, 1), dialog("B", 1, 2), dialog("A", 2, 3, BOX.shift(200, 0))]
-    row = figures([tally(recording, cues)])["dialog"]
+    row = figures([tally(recording, Reading(cues, [], []), Catalog("app", []))])["dialog"]
     assert (row["count"], row["accuracy"], row["recall"]) == (8, 0.25, 0.5)
     assert (row["precision"], row["f1"]) == pytest.approx((2 / 3, 4 / 7), abs=1e-3)
 

@@ -7,6 +7,7 @@ from tools.desktop import DesktopError, Node, Window
 from tools.desktop.places import Point, middle
 from tools.record.camera import Camera
 from tools.record.devices import InputDevices
+from tools.record.log import Log
 from tools.record.observer import words
 from tools.record.script import Outcome, ScriptError, Step
 from tools.record.voice import RATE, Clip
@@ -42,6 +43,7 @@ class Player:
         self.observer = camera.observer
         self.desktop = camera.observer.desktop
         self.devices = InputDevices(self.desktop, camera, seed)
+        self.log = Log(camera)
         self.clips = clips
         self.sentences: list[Sentence] = []
         self._acted = False  # whether a step was played since the sentence began
@@ -68,6 +70,7 @@ class Player:
         self.observer.look()
         if changed := set(believed) ^ set(self.observer.sights):
             raise ScriptError(f"The screen changed after the last step was over: {changed}. Add its outcome.")
+        self.log.controls()
 
     def _await_sentence_end(self, then: float) -> None:
         if self.sentences:
@@ -86,9 +89,12 @@ class Player:
 
     def key(self, keys: str) -> None:
         self.desktop.key(*keys.split())
+        self.log.step("press", keys, seen=False)
 
     def type(self, text: str) -> None:
+        since = self.camera.timeline.now
         self.devices.type(text)
+        self.log.step("set", "", text, since)
 
     def point(self, target: str) -> None:
         self.devices.move(self._locate(target))
@@ -101,10 +107,22 @@ class Player:
             self.devices.click(point)
             self.desktop.xdotool("keyup", how)
         else:
+            widget = None if POINT.fullmatch(target.rpartition(" @ ")[2]) else self._widget(target)
+            caption = self.log.caption(widget) if widget else ""
             self.devices.click(self._locate(target))
+            if widget and widget.role in ("check box", "radio button") and widget.name:
+                self.log.step("set", caption, "off" if "checked" in widget.states else "on")
+            else:
+                self.log.step(
+                    "click", caption, seen=bool(widget and widget.name and widget.box.width > 1.7 * widget.box.height)
+                )
+            return
+        self.log.step("click", seen=False)
 
     def drag(self, points: str) -> None:
+        since = self.camera.timeline.now
         self.devices.drag([self._locate(point) for point in points.split(" > " if " > " in points else " ")])
+        self.log.step("drag", since=since)
 
     def carry(self, place: str) -> None:
         """Drag the front dialog by its title bar."""
@@ -114,28 +132,36 @@ class Player:
 
     def fill(self, assignment: str) -> None:
         target, value = assignment.split(" = ")
-        box = self._widget(target).box
+        widget = self._widget(target)
+        box, caption = widget.box, self.log.caption(widget)
         self.devices.click((box.right - 26, middle(box)[1]) if box.width > 130 else middle(box))
         self.observer.await_idle()
         self.desktop.key("ctrl+a")
         self.camera.hold(0.2)
+        since = self.camera.timeline.now
         self.devices.type(value)
+        self.log.step("set", caption, value, since)
         self.desktop.key("Tab")
 
     def slide(self, assignment: str) -> None:
         target, shares = assignment.split(" = ")
-        box = self._widget(target).box
-        self.devices.drag([inside(box, float(share), 0.3) for share in shares.split()])
+        widget, since = self._widget(target), self.camera.timeline.now
+        caption = self.log.caption(widget)
+        self.devices.drag([inside(widget.box, float(share), 0.3) for share in shares.split()])
+        self.observer.await_idle()
+        self.log.step("set", caption, self.desktop.tree(widget).text, since)
 
     def pick(self, assignment: str) -> None:
         target, entry = assignment.split(" = ")
-        combo = self._widget(target)
+        combo, since = self._widget(target), self.camera.timeline.now
+        caption = self.log.caption(combo)
         self.devices.click(inside(combo.box, 0.85, 0.5))
         self._await_popups(1)
         item = self.desktop.wait(
             lambda: self.desktop.tree(combo, hidden=True, prune=()).find("menu item", entry), repr(entry), 10
         )
         self.devices.click((self.devices.at[0] - 12, middle(item.box)[1]), straight=True)
+        self.log.step("set", caption, entry, since)
         self._await_popups(0)
 
     def tool(self, name: str) -> None:
@@ -143,9 +169,10 @@ class Player:
         if f"{name} Tool" not in buttons:
             raise ScriptError(f"The toolbox shows no {name} Tool, only {', '.join(buttons)}.")
         self.devices.click(middle(buttons[f"{name} Tool"].box))
+        self.log.step("click", name, seen=False)
 
     def menu(self, text: str) -> None:
-        path = text.split(" > ")
+        path, since = text.split(" > "), self.camera.timeline.now
         item = self.desktop.menu_item(path[0])
         self.devices.click(self.devices.aim(item.box))
         for depth, caption in enumerate(path[1:], 1):
@@ -161,6 +188,7 @@ class Player:
         self.camera.hold(0.5)
         self.camera.timeline.choose("-".join(path[:-1]), "-".join(path))
         self.desktop.click()
+        self.log.step("choose", text, since=since)
         self._await_popups(0)
 
     # Finding things and waiting for them

@@ -91,5 +91,10 @@ def write_subtitles(sentences: Sequence[Sentence], path: Path) -> None:
 def write_truth(script: Script, timeline: Timeline, path: Path) -> None:
     about = {"id": script.id, "app": script.app, "title": script.title}
     about_film = {"width": script.look.width, "height": script.look.height, "duration": timeline.now}
-    cues = ",\n".join(f"  {json.dumps(cue, ensure_ascii=False)}" for cue in timeline.cues)  # a line each, for diffs
-    path.write_text(f'{json.dumps(about | about_film)[:-1]}, "cues": [\n{cues}\n]}}\n', encoding="utf-8")
+    lists = {"cues": timeline.cues, "steps": timeline.steps, "controls": timeline.controls}
+    # A line each, for diffs.
+    lines = {
+        name: ",\n".join(f"  {json.dumps(row, ensure_ascii=False)}" for row in rows) for name, rows in lists.items()
+    }
+    parts = "".join(f', "{name}": [\n{text}\n]' for name, text in lines.items())
+    path.write_text(f"{json.dumps(about | about_film)[:-1]}{parts}}}\n", encoding="utf-8")

@@ -36,6 +36,8 @@ class Timeline:
     def __init__(self) -> None:
         self.frames = 0
         self.cues: list[dict[str, Any]] = []
+        self.steps: list[dict[str, Any]] = []
+        self.controls: list[dict[str, Any]] = []
         self._current: dict[Sight, dict[str, Any]] = {}
 
     @property

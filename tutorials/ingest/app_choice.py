@@ -9,8 +9,8 @@ from kg.graph import Graph
 from kg.text.phrases import split_caption
 from kg.text.terms import Terms, terms
 from tutorials.learning.captions import caption, title_parts
-from tutorials.learning.menus import CONTEXT_MENU, bar_entries
-from vision.cues import MENU_BAR, SURE, Sighting
+from tutorials.learning.menus import bar_entries
+from vision.cues import CONTEXT_MENU, MENU_BAR, SURE, Sighting
 from vision.menu_bar import USUAL_ENTRIES
 
 # Each kind of evidence counts as 1 where it is just enough.

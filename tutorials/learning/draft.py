@@ -41,6 +41,8 @@ class Entry:
     known: Concept | None = None
     part: str = ""  # such as Slider
     kept_name: str = ""  # an earlier name that the owner's work refers to
+    description: str = ""
+    icons: list[bytes] = field(default_factory=list)
     spellings: Counter[str] = field(default_factory=Counter)
     links: dict[str, "Counter[Entry]"] = field(default_factory=lambda: {relation: Counter() for relation in LINKS})
     occurrences: list[Occurrence] = field(default_factory=list)
@@ -149,9 +151,7 @@ class Draft:
 
     def note_keys(self, modifiers: list[str], key: str, occurrence: Occurrence) -> Entry:
         """`modifiers` are spelled as a shortcut's name has them."""
-        return self.note(
-            "shortcut" if modifiers else "key", "+".join([*dict.fromkeys(modifiers), key.title()]), occurrence
-        )
+        return self.note("shortcut" if modifiers else "key", keys_name(modifiers, key), occurrence)
 
     def owners_of(self, caption: str) -> list[Entry]:
         """Whatever has an option that `find` takes for this one, new entries first."""
@@ -160,6 +160,10 @@ class Draft:
         owners = [owner for key, _, _ in alike for owner in self._option_owners.get(key, ())]
         owners += [self.known(name) for key, _, _ in alike for name in self._known.option_owners.get(key, ())]
         return [each for each in dict.fromkeys(owners) if self.find("option", caption, each)]
+
+
+def keys_name(modifiers: list[str], key: str) -> str:
+    return "+".join([*dict.fromkeys(modifiers), key.title()])
 
 
 def _family(kind: str) -> str:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -9,27 +10,38 @@ from typing import Any
 from kg.graph import Transaction
 from tutorials.learning.draft import Draft, Entry, KnownNames, Occurrence
 from tutorials.learning.heard import learn_heard
+from tutorials.learning.icons import keep_icon, learn_icons
 from tutorials.learning.menus import learn_menus
 from tutorials.learning.windows import learn_windows
+from tutorials.linking.mentions import MentionLinker
 from tutorials.video import Video
 from vision.boxes import Box
-from vision.cues import Cue, Sighting
+from vision.cues import TOOLTIP, Sighting
+from vision.recognition import Reading
+from vision.recognition.views import Views
 
 # A video's entries as JSON, each owner before its parts. An entry refers to another by its position.
 Findings = list[dict[str, Any]]
 
 
-def find(known: KnownNames, video: Video, sightings: Sequence[Sighting], cues: Sequence[Cue]) -> Findings:
-    """`cues` are the sightings, named with the same concepts as `known` has."""
-    draft = Draft(known)
-    learn_windows(draft, video.id, cues, learn_menus(draft, video.id, sightings, cues))
+def find(
+    known: KnownNames, video: Video, sightings: Sequence[Sighting], reading: Reading | None, linker: MentionLinker
+) -> Findings:
+    """`reading` is the sightings, named with the same concepts as `known` and `linker` have."""
+    draft, views = Draft(known), Views(sightings)
+    cues, steps = (reading.cues, reading.steps) if reading else ([], [])
+    learn_windows(draft, video.id, cues, learn_menus(draft, video.id, sightings, cues), steps)
     # Speech comes second, as it leans on the names that the screen gave.
     learn_heard(draft, video.id, video.sentences)
-    owners = {entry.owner for entry in draft.entries}
-    position = {entry: at for at, entry in enumerate(each for each in draft.entries if each.times or each in owners)}
+    if any(each.kind in (TOOLTIP, "tool", "click") for each in sightings):
+        learn_icons(draft, video, sightings, cues, linker.link(video))
+    needed = {entry.owner for entry in draft.entries}
+    needed |= {to for entry in draft.entries for counts in entry.links.values() for to in counts}
+    position = {entry: at for at, entry in enumerate(each for each in draft.entries if each.times or each in needed)}
 
     def finding(entry: Entry) -> dict[str, Any]:
         said = next((each.said for each in entry.occurrences if each.said), "")
+        best = entry.best if entry.occurrences else None
         own = {
             "type": entry.type,
             "spellings": entry.spellings,
@@ -38,7 +50,9 @@ def find(known: KnownNames, video: Video, sightings: Sequence[Sighting], cues: S
         }
         return ({"known": entry.known.name} if entry.known else own) | {
             "times": entry.times,
-            "best": entry.best._replace(said=said)[1:] if entry.occurrences else None,
+            "best": best and best._replace(said=said, box=best.box and views.box_at(best.box, best.t))[1:],
+            "description": entry.description,
+            "icons": [b64encode(icon).decode() for icon in entry.icons],
             "links": [
                 [relation, position[to], count]
                 for relation, to_counts in entry.links.items()
@@ -70,6 +84,9 @@ def absorb(draft: Draft, video: str, findings: Findings) -> None:
         if entry and each["best"]:
             t, box, said, seconds = each["best"]
             entry.times.update(each["times"])
+            entry.description = entry.description or each.get("description", "")
+            for icon in each.get("icons", ()):
+                keep_icon(entry, b64decode(icon))
             entry.occurrences.append(Occurrence(video, t, box and Box(*box), said, seconds))
     for entry, each in zip(entries, findings, strict=True):
         for relation, to, count in each["links"]:

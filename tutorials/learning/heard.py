@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from kg.text.english import MODIFIER_NAMES, MODIFIER_PATTERN
 from kg.text.terms import SYMBOLS
-from tutorials.learning.draft import WINDOWS, Draft, Entry, Occurrence
+from tutorials.learning.draft import WINDOWS, Draft, Entry, Occurrence, keys_name
 from tutorials.linking.mentions import MEMORY
 from tutorials.video import Sentence
 
@@ -62,7 +62,7 @@ def learn_heard(draft: Draft, video: str, sentences: Sequence[Sentence]) -> None
                 if owner or not any(each.known for each in owners):
                     option = draft.note("option", caption, occurrence, owner)
                     option.part = option.part or PARTS[word]
-        keys = list(dict.fromkeys(_keys(draft, sentence.text, occurrence)))
+        keys = list(dict.fromkeys(draft.note_keys(*each, occurrence) for each in _keys(sentence.text)))
         # With more of either in one sentence, which goes with which would be a guess.
         if len(keys) == len(set(named)) == 1 and not named[0].links["shortcut"] and not named[0].known:
             named[0].links["shortcut"][keys[0]] += 1
@@ -106,7 +106,12 @@ def _paths(draft: Draft, text: str, occurrence: Occurrence) -> Iterator[Entry]:
             yield entry
 
 
-def _keys(draft: Draft, text: str, occurrence: Occurrence) -> Iterator[Entry]:
+def keys_said(text: str) -> list[str]:
+    return [keys_name(*each) for each in _keys(text)]
+
+
+def _keys(text: str) -> Iterator[tuple[list[str], str]]:
+    """The modifiers and the key of each."""
     for match in _CHORD.finditer(text):
         # "shift a little", "the option I want", "hold Shift and I'll drag"
         if match[2] in ("a", "i", "I", "one") and match[0][-len(match[2]) - 1] == " ":
@@ -114,6 +119,6 @@ def _keys(draft: Draft, text: str, occurrence: Occurrence) -> Iterator[Entry]:
             if not ends:
                 continue
         modifiers = [MODIFIER_NAMES[each.lower()] for each in re.findall(MODIFIER_PATTERN, match[1], re.IGNORECASE)]
-        yield draft.note_keys(modifiers, SPOKEN_KEYS.get(match[2].lower(), match[2]), occurrence)
+        yield modifiers, SPOKEN_KEYS.get(match[2].lower(), match[2])
     for match in _LONE_KEY.finditer(text):
-        yield draft.note_keys([], match[1], occurrence)
+        yield [], match[1]

@@ -1,16 +1,19 @@
 """An app's concepts as all of its videos give them: the source `video`."""
 
+import hashlib
 from collections.abc import Collection, Iterable
 from typing import Any
 
 from kg.concepts import KEY_TYPES, Catalog, Concept, own_part
 from kg.graph import Graph, Transaction
+from kg.pack import image_sums
 from kg.sources.layers import Kind, Knowledge, Layer, read_knowledge
 from kg.sources.merging import edited_names
 from kg.sources.writing import Update
 from kg.text.phrases import Form, phrases_of
 from tutorials.learning.draft import OWNED, Draft, Entry, KnownNames
 from tutorials.learning.findings import absorb, read_findings
+from vision.recognition.examples import LEARNED_IMAGES
 
 PHRASES_PER_QUERY = 200
 # In a window or menu that a pack describes, a caption that it lacks is more often a value or a misreading.
@@ -49,7 +52,12 @@ def concept_of(entry: Entry, among: Collection[Entry]) -> Concept:
         for relation, counts in entry.links.items()
     }
     owners = (entry.owner.name,) if entry.owner and not entry.known else ()
-    return Concept(entry.name, entry.type, belongs_to=owners, **links)
+    images = tuple(map(_image_name, entry.icons))
+    return Concept(entry.name, entry.type, description=entry.description, belongs_to=owners, images=images, **links)
+
+
+def _image_name(icon: bytes) -> str:
+    return f"{LEARNED_IMAGES}{hashlib.sha256(icon).hexdigest()[:16]}.jpeg"
 
 
 def worth_keeping(draft: Draft, entries: Iterable[Entry]) -> dict[Entry, None]:
@@ -70,12 +78,15 @@ def learn(transaction: Transaction, app: str, known: KnownNames) -> None:
     described = Catalog(app, before.concepts_of(Kind.PACK))
     entries = worth_keeping(draft, (each for each in draft.entries if _is_sure(each, described)))
     learned = {each.name: concept_of(each, entries) for each in entries}
+    icons = {_image_name(icon): icon for each in entries for icon in each.icons}
     heirs = {name: entry.name for name, entry in successors.items() if entry in entries or entry.known}
     edited = edited_names([*before.concepts_of(Kind.VIDEO), *learned.values()], before.edits, learned=True)
     moves = {edited.get(name, name): edited.get(heir, heir) for name, heir in heirs.items()}
 
     def update_to(concepts: dict[str, Concept]) -> Update:
-        after = before.with_layer(Layer(Kind.VIDEO, Kind.VIDEO, tuple(concepts.values())))
+        used = {image for concept in concepts.values() for image in concept.images}
+        sums = {name: checksum for name, checksum in (before.images | image_sums(icons)).items() if name in used}
+        after = before.with_layer(Layer(Kind.VIDEO, Kind.VIDEO, tuple(concepts.values()), sums))
         return Update(transaction, before, after if concepts else after.without([Kind.VIDEO]), moves)
 
     update = update_to(learned)
@@ -87,7 +98,10 @@ def learn(transaction: Transaction, app: str, known: KnownNames) -> None:
             wanted += [owner for owner in old[name].belongs_to if owner in old and owner not in (*wanted, *learned)]
         update = update_to(learned | {name: each for name, each in old.items() if name in wanted})
     _mark_touched_videos(transaction, update, {edited.get(each.name, each.name): each for each in entries})
-    update.write(transaction)
+    if icons.keys() - before.images.keys():  # any video may show a new icon
+        everything = [row["id"] for row in transaction.read("videos", app=app)]
+        transaction.write("videos_unlink", app=app, ids=everything, searches=[], gone=[])
+    update.write(transaction, icons)
     transaction.write("app_learned", app=app, changed=bool(update))
 
 
@@ -95,7 +109,7 @@ def _is_sure(entry: Entry, described: Catalog) -> bool:
     """`described` is the app's pack. Without one, whatever passed for a caption or a name is the best there is."""
     if entry.known or not len(described):
         return bool(entry.times)
-    if entry.owner and entry.owner.name in described and described.children(entry.owner.name):
+    if entry.owner and not entry.icons and entry.owner.name in described and described.children(entry.owner.name):
         return len({each.video for each in entry.occurrences if each.box}) >= LEAST_VIDEOS_TO_ADD_TO_A_PACK
     return bool(entry.times["seen"])
 

@@ -11,18 +11,16 @@ from tutorials.learning.captions import Trust, caption, is_data, keys_in
 from tutorials.learning.draft import Draft, Entry, Occurrence
 from tutorials.learning.layout import rows_of
 from vision.boxes import SAME_PLACE_IOU, Box
-from vision.cues import MENU_BAR, SURE, Cue, Sighting, Word
+from vision.cues import CONTEXT_MENU, MENU_BAR, SURE, Cue, Sighting, Word
 from vision.menu_bar import entries_in
+from vision.menus import opening_row
 
-CONTEXT_MENU = "Context Menu"  # holds the items of every menu that hangs from nothing
 DESKTOP_MENUS = frozenset({"Applications", "Places", "System", "Activities", "Start"})
 MOST_OPEN_SECONDS = 20  # what stays longer is a list in a panel
 LEAST_CONTEXT_ITEMS = 3
 LEAST_CAPTION_SHARE = 0.6  # of a menu's rows; with fewer it is a list of the user's things
 LEAST_COMMAND_SHARE = 0.4  # of a context menu's items begin with a verb; a drop-down list's do not
 LIKE_AN_ENTRY = 75  # of 100
-SUBMENU_GAP = 0.15  # between a menu and its submenu, as a share of the menu's width
-CLOSED_TOGETHER_SECONDS = 0.3
 REMEMBERED_MENUS = 8  # of those before it, among which a submenu's parent is looked for
 
 
@@ -96,7 +94,7 @@ def _parent(
         return None
     on_bar = _bar_entry(draft, menu.title)
     for other, items in () if on_bar else reversed(recent):
-        if opener := _opening_row(menu, other):
+        if opener := opening_row(menu, other):
             return items.get(opener)
     if title := on_bar or caption(menu.title, Trust.COMMAND):
         return (
@@ -116,17 +114,6 @@ def _bar_entry(draft: Draft, title: str) -> str:
     ]
     found = process.extractOne(title, entries, scorer=fuzz.ratio, score_cutoff=LIKE_AN_ENTRY)
     return found[0] if found else ""
-
-
-def _opening_row(menu: Sighting, other: Sighting) -> Word | None:
-    """The row of an earlier, still open menu beside this one: highlighted as both closed, or level with its top."""
-    gap = min(abs(menu.box.x - other.box.right), abs(menu.box.right - other.box.x))
-    if not (other.begin <= menu.begin < other.end and other.words and gap < SUBMENU_GAP * other.box.width):
-        return None
-    if other.highlighted and abs(other.end - menu.end) < CLOSED_TOGETHER_SECONDS:
-        return other.highlighted
-    top = min(menu.words, key=lambda word: word.box.y).box
-    return min(other.words, key=lambda word: abs(word.box.centre[1] - top.centre[1]))
 
 
 def _items(draft: Draft, parent: Entry, menu: Sighting, rows: list[_Row], seen: Occurrence) -> dict[Word, Entry]:

@@ -1,5 +1,6 @@
 """Learning dialogs and panels from the screen, with their options, their pages and what opens them."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ from tutorials.learning.menus import ClosedMenu
 from vision.boxes import Box
 from vision.cues import Cue, Word
 from vision.menu_bar import is_menu_bar
+from vision.spans import Spans
+from vision.steps.step import Step
 
 LEAST_SECONDS = {"dialog": 1.0, "panel": 2.0}  # on screen
 OPENS_WITHIN_SECONDS = 4.0  # of its menu's closing
@@ -25,10 +28,20 @@ DATA_LIST_SHARE = 0.4  # of a list's rows: with more, the rest are the user's da
 LEAST_PANEL_LIST_ROWS = 6  # a shorter list in a panel may well be of the user's layers or files
 HEADING_DROP = 1.5  # how far below a window's top its title or tabs lie, in text heights
 
-_CLOSING_CROSS = re.compile(r"( [Xx]|\u00d7)$")  # only a tab has one
+PARTS = {
+    "button": "Button",
+    "field": "Text Box",
+    "list": "Dropdown List",
+    "slider": "Slider",
+    "tick": "Check Box",
+    "tab": "Tab",
+}
 
 
-def learn_windows(draft: Draft, video: str, cues: Sequence[Cue], menus: Sequence[ClosedMenu]) -> None:
+def learn_windows(
+    draft: Draft, video: str, cues: Sequence[Cue], menus: Sequence[ClosedMenu], steps: Sequence[Step]
+) -> None:
+    learned: list[tuple[Cue, Entry]] = []
     for cue in cues:
         seen = Occurrence(video, round((cue.begin + cue.end) / 2, 1), cue.box, seconds=cue.end - cue.begin)
         if cue.type == "menu":
@@ -42,6 +55,27 @@ def learn_windows(draft: Draft, video: str, cues: Sequence[Cue], menus: Sequence
         if window:
             tools = (each for each in cues if each.type == "tool" and each.begin < cue.end and cue.begin < each.end)
             _note_options(draft, window, cue, options, seen, [draft.known(each.name) for each in tools if each.name])
+            learned.append((cue, window))
+    _note_opening_buttons(
+        draft, video, Spans(cue for cue, _ in learned), {id(cue): entry for cue, entry in learned}, Spans(steps)
+    )
+
+
+def _note_opening_buttons(
+    draft: Draft, video: str, windows: Spans[Cue], entries: dict[int, Entry], steps: Spans[Step]
+) -> None:
+    """A dialog that comes after a click on a button, with no other step between, is opened by that button."""
+    for cue in (each for each in windows.touching(0, math.inf) if each.type == "dialog"):
+        step = next(reversed(steps.touching(cue.begin - OPENS_WITHIN_SECONDS, cue.begin + 0.2)), None)
+        if step and step.box and step.action == "click" and step.control in ("button", "icon") and step.target:
+            shown = windows.touching(step.begin - 0.3, step.begin - 0.2)
+            under = [each for each in shown if each.box and each.box.holds(*step.box.centre)]
+            owner = entries[id(max(under, key=lambda each: (each.type == "dialog", each.level)))] if under else None
+            button = draft.known(step.concept) if step.concept else draft.find("option", step.target, owner)
+            window = entries[id(cue)]
+            if button and owner is not window and step.target.lower() not in BUTTON_CAPTIONS and not window.known:
+                window.links["opened_by"][button] += 1
+                button.occurs(Occurrence(video, step.begin, step.box))
 
 
 def _new_window(
@@ -72,9 +106,7 @@ def _heading(words: Sequence[Word], box: Box) -> list[Word]:
 
 def _panel_title(cue: Cue, heading: list[Word]) -> str:
     """Several texts on the top row are a table's columns, or tabs of which the front one was not found."""
-    if len(heading) == 1 and (not cue.title or cue.title in heading[0].text):
-        return heading[0].text
-    return cue.title if _CLOSING_CROSS.search(cue.title) or (cue.words and not heading) else ""
+    return cue.title or (heading[0].text if len(heading) == 1 and not cue.controls else "")
 
 
 def _looks_like_a_dialog(cue: Cue, options: dict[Word, str]) -> bool:
@@ -96,6 +128,9 @@ def _opener(title: str, closed: list[ClosedMenu]) -> list[Entry]:
 def _option_captions(cue: Cue, box: Box) -> dict[Word, str]:
     """A text is judged by its own words, and by the company that it keeps."""
     heading, lists = _heading(cue.words, box), lists_of(cue.words)
+    controls = {
+        word: control for control in cue.controls for word in cue.words if control.extent.holds(*word.box.centre)
+    }
     data = {
         word for run in lists if sum(is_data(each.text) for each in run) > DATA_LIST_SHARE * len(run) for word in run
     }
@@ -107,7 +142,16 @@ def _option_captions(cue: Cue, box: Box) -> dict[Word, str]:
                 continue
             labelled, valued = bool(re.search(r":(?!\S)", word.text)), bool(re.search(r"[a-z] -?\d[\d.,]*$", word.text))
             is_value = before is not None and before.text.endswith(":")
-            if labelled or not (
+            if control := controls.get(word):
+                # A panel's ticks are mostly the user's layers.
+                is_own = (
+                    control.kind != "tick"
+                    or cue.type == "dialog"
+                    or word not in data | {w for run in lists for w in run}
+                )
+                text = caption(control.caption, Trust.TITLE if cue.type == "dialog" else Trust.BODY)
+                captions[word] = text if is_own and text and text == caption(word.text, Trust.COMMAND) else ""
+            elif labelled or not (
                 word in data or is_value or (cue.type == "panel" and not valued and word not in long_lists)
             ):
                 captions[word] = caption(word.text, Trust.TITLE if labelled else Trust.BODY)
@@ -131,7 +175,9 @@ def _note_options(
             entry = draft.note(
                 "option", text, seen._replace(box=_with_control(word.box, cue.box)), window, options.values()
             )
-            entry.part = entry.part or ("Button" if word in buttons and text.lower() in BUTTON_CAPTIONS else "")
+            kinds = (each.kind for each in cue.controls if each.caption and each.extent.holds(*word.box.centre))
+            is_button = word in buttons and text.lower() in BUTTON_CAPTIONS
+            entry.part = entry.part or ("Button" if is_button else PARTS.get(next(kinds, ""), ""))
 
 
 def _with_control(word: Box, within: Box | None) -> Box:

@@ -1,6 +1,7 @@
 """Matching what a video says and shows to its app's concepts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,11 +11,13 @@ from kg.graph import Graph, Record, Transaction
 from kg.pack import Pack
 from kg.sources.layers import Kind, read_knowledge
 from kg.sources.merging import merge
+from tutorials.keys import presses
 from tutorials.learning.draft import KnownNames
 from tutorials.learning.findings import Findings, find
 from tutorials.linking.mentions import MentionLinker
+from tutorials.surfaces import pack_surfaces
 from tutorials.video import Video
-from vision.cues import Cue, Sighting
+from vision.cues import Sighting
 from vision.weights import app_weights, vision_stamp
 
 if TYPE_CHECKING:
@@ -28,8 +31,9 @@ class Namer:
         self._graph = graph
         self.catalog = catalog
 
-    def name(self, sightings: Sequence[Sighting]) -> tuple[Cue, ...]:
-        return tuple(self.recogniser.name(sightings)) if sightings else ()
+    @cached_property
+    def linker(self) -> MentionLinker:
+        return MentionLinker(self.catalog)
 
     @cached_property
     def recogniser(self) -> "Recogniser":
@@ -42,11 +46,12 @@ class Namer:
 
 
 class Matcher(Namer):
-    """For all of an app's concepts: it gives a video's cues and mentions."""
+    """For all of an app's concepts: it gives a video's cues, steps and mentions."""
 
-    @cached_property
-    def linker(self) -> MentionLinker:
-        return MentionLinker(self.catalog)
+    def named(self, video: Video, sightings: Sequence[Sighting]) -> Video:
+        cues, surfaces, steps = self.recogniser.read(sightings) if sightings else ([], [], [])
+        steps = sorted([*steps, *presses(video.sentences, steps, cues, self.catalog)], key=lambda step: step.begin)
+        return replace(video, cues=tuple(cues), steps=tuple(steps), packed_surfaces=pack_surfaces(surfaces))
 
 
 class Finder(Namer):
@@ -57,7 +62,9 @@ class Finder(Namer):
         return KnownNames(self.catalog)
 
     def findings(self, video: Video, sightings: Sequence[Sighting]) -> Findings:
-        return find(self.known, video, sightings, self.name(sightings))
+        return find(
+            self.known, video, sightings, self.recogniser.read_steady(sightings) if sightings else None, self.linker
+        )
 
 
 class Namers:

@@ -27,12 +27,14 @@ def add(paths: tuple[Path, ...], app: str | None, url: str | None, no_screenshot
     Example: manual add docs/ --app my-app --url https://example.org/docs/
     """
     from kg.catalog import choose_app, list_apps
+    from kg.text.reranker import fetch_ahead
     from tutorials.manuals.adding import add_manuals
 
     graph = open_graph()
     if app is None and not list_apps(graph):
         raise click.UsageError("Add --app NAME, to say which app the manual describes.")
     result = add_manuals(graph, paths, app or choose_app(graph, None), url=url, screenshots=not no_screenshots)
+    fetch_ahead()
     report(result, as_json, display.added_lines)
     causes = [cause for each in result["manuals"] for cause in each["failed"].values()]
     if causes:

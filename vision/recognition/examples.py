@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from safetensors.numpy import load, save
 from kg.concepts import Catalog
 from kg.runtime.files import replacing
 from kg.settings import download_folder
-from vision.appearance import run_resnet, thumbnail
+from vision.appearance import icon_match, run_resnet, thumbnail
 from vision.boxes import Box, Pixels
 from vision.cues import Sighting
 from vision.detection import Detection
@@ -22,6 +22,11 @@ from vision.frames import decode_image
 from vision.screen import Eye
 from vision.weights import network_file
 
+LEARNED_IMAGES = "seen/"  # the start of the name of an image that was cut from a video
+LEAST_LIKENESS = 0.55  # the cosine between a button and an example icon
+SAME_PICTURE = 0.8  # the mean of that and of how well their pixels match
+ICONS_COMPARED = 3
+REMEMBERED_PICTURES = 4096
 RECIPE = b"1"  # change it with the way that thumbnails are cut, so that remembered vectors are not used
 
 
@@ -30,6 +35,7 @@ class Examples:
         self._catalog, self._weights = catalog, weights
         self._images = {name: found for name, found in images.items() if name in catalog}
         self._vectors: dict[str, tuple[list[str], NDArray[np.float32]]] = {}
+        self._vector = lru_cache(REMEMBERED_PICTURES)(lambda picture: run_resnet("appearance", [picture], weights)[0])
         self._readings: dict[str, list[Sighting]] = {}
 
     @cached_property
@@ -48,8 +54,36 @@ class Examples:
         names, vectors = self._vectors[kind]
         if not names:
             return {}
-        cosines = vectors @ run_resnet("appearance", [picture], self._weights)[0]
+        cosines = vectors @ self._vector(picture)
         return {names[row]: float(cosines[row]) for row in np.argsort(cosines)}  # each name's last is its highest
+
+    def recognise(self, types: Sequence[str], picture: bytes, among_them: bool) -> str | None:
+        """The concept that has this icon. `among_them`: it is known to be of these types, as in a toolbox."""
+        return next(iter(self.icon_scores(types, picture, among_them)), None)
+
+    def icon_scores(self, types: Sequence[str], picture: bytes, among_them: bool) -> dict[str, float]:
+        """Those that it may be, best first.
+
+        A pack that has most tools' icons makes the nearest one likely, in any theme. With only some of them, or outside
+        the toolbox, the picture itself must match.
+        """
+        likeness = {name: score for kind in types for name, score in self.likeness(kind, picture).items()}
+        nearest = sorted(likeness, key=likeness.__getitem__, reverse=True)[:ICONS_COMPARED]
+        if among_them and self._has_most_tools:
+            return {name: likeness[name] for name in nearest if likeness[name] >= LEAST_LIKENESS}
+        matches = {name: max(icon_match(picture, data) for data in self._images[name]) for name in nearest}
+        scores = {name: (likeness[name] + matches[name]) / 2 for name in nearest}
+        return {
+            name: scores[name]
+            for name in sorted(scores, key=scores.__getitem__, reverse=True)
+            if scores[name] >= SAME_PICTURE
+        }
+
+    @cached_property
+    def _has_most_tools(self) -> bool:
+        tools = self._catalog.of_type("tool")
+        given = [each for each in tools if any(not image.startswith(LEARNED_IMAGES) for image in each.images)]
+        return len(given) > len(tools) / 2
 
     def read(self, name: str) -> list[Sighting]:
         """The title and words of each of a concept's examples."""

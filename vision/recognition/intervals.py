@@ -68,11 +68,13 @@ def _joined(first: Cue, second: Cue) -> Cue:
     if longer.box and shorter.box and longer.box.iou(shorter.box) > SHARED_OPTIONS_IOU:
         options = shorter.options | options
     end = max(first.end, second.end)
-    return replace(longer, begin=first.begin, end=end, box=longer.box or shorter.box, options=options)
+    return replace(
+        longer, level=second.level, begin=first.begin, end=end, box=longer.box or shorter.box, options=options
+    )
 
 
 def _is_explained(unknown: Cue, named: Spans[Cue]) -> bool:
-    meanwhile = named.throughout(unknown.begin, unknown.end)
+    meanwhile = (cue for cue in named.throughout(unknown.begin, unknown.end) if cue.level >= unknown.level)
     return any(cue.box and unknown.box and cue.box.iou(unknown.box) > SAME_PLACE_IOU for cue in meanwhile)
 
 

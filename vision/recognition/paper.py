@@ -13,6 +13,7 @@ from kg.text.fasttext import WordVectors
 from vision.appearance import run_resnet
 from vision.cues import SURE, Cue, Sighting
 from vision.networks import open_network
+from vision.recognition import Reading
 from vision.recognition.examples import Examples
 from vision.recognition.intervals import smooth
 
@@ -55,6 +56,9 @@ class PaperRecogniser:
             lengths = np.linalg.norm(np.vstack([bag for _, _, bag in self._bags]), axis=1)
             self._floor = LEAST_DISTANCE * float(lengths.mean())
         self._knows_tools = bool(examples.names("tool"))
+
+    def read(self, sightings: Iterable[Sighting]) -> Reading:
+        return Reading(self.name(sightings), [], [])
 
     def name(self, sightings: Iterable[Sighting]) -> list[Cue]:
         return smooth(

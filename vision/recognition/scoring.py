@@ -26,7 +26,10 @@ def best_cue(catalog: Catalog, sighting: Sighting, scores: Scores, matches: Matc
         return cue
     confidence = float(min(1, scores[name]) * (1 + sighting.confidence) / 2)
     options = dict(matches[name].options) if name in matches else {}
-    return replace(cue, type=catalog[name].type, name=name, confidence=confidence, options=options)
+    is_guess = not catalog[name].is_stated and {sighting.kind, catalog[name].type} == {"dialog", "panel"}
+    return replace(
+        cue, type=sighting.kind if is_guess else catalog[name].type, name=name, confidence=confidence, options=options
+    )
 
 
 def top_row(sighting: Sighting) -> list[Word]:

@@ -102,6 +102,7 @@ class CaptionMatch:
 
 
 FIRST_WORD_SCORE = 0.6  # for the first word of a panel's name
+REMEMBERED_TEXTS = 5000
 MOST_TITLE_WORDS = 5  # in one tab
 CLEAR_CAPTION_SCORE = 0.85  # above this, one line may match several options of one concept
 
@@ -121,6 +122,7 @@ class Vocabulary:
                 for child in catalog.children(owner):
                     self._owners[child.name].append(concept.name)
         self._captions = Phrases(entry for name in self._owners for entry in _captions(catalog[name]))
+        self._options = lru_cache(REMEMBERED_TEXTS)(lambda text: self._captions.best(_caption_readings(text)))
         self.sizes = Counter(owner for owners in self._owners.values() for owner in owners)
 
     def titled(self, title: str) -> dict[str, float]:
@@ -164,11 +166,11 @@ class Vocabulary:
 
     def option(self, owner: str, text: str) -> str | None:
         """The name of the option or item of `owner` whose caption best matches `text`."""
-        own = {name: weight for name, weight in self._options(text).items() if owner in self._owners[name]}
+        own = self.options_of(owner, text)
         return max(own, key=own.__getitem__, default=None)
 
-    def _options(self, text: str) -> dict[str, float]:
-        return self._captions.best(_caption_readings(text))
+    def options_of(self, owner: str, text: str) -> dict[str, float]:
+        return {name: weight for name, weight in self._options(text).items() if owner in self._owners[name]}
 
 
 # The score of each way to write a concept's title or caption. Its own caption scores 1.

@@ -9,7 +9,7 @@ from kg.concepts import Catalog
 from vision.cues import SURE, TOOLBOX, Cue, Sighting, Word
 from vision.recognition.examples import Examples
 from vision.recognition.scoring import Matches, Scores, best_cue, top_row
-from vision.recognition.vocabulary import LEAST_NAME_CHARACTERS, Vocabulary, fold
+from vision.recognition.vocabulary import LEAST_NAME_CHARACTERS, WIDGET, Vocabulary, fold
 
 TOOLBOX_NAMES = (TOOLBOX, "Tools", "Toolbar")
 SETTINGS_NAMES = ("Tool Options", "Tool Settings", "Tool Properties")
@@ -94,11 +94,13 @@ class WindowNamer:
             scores = {
                 name: NEAR_TITLE_SCORE for name in near if name in matches and matches[name].weight >= NEAR_TITLE_WEIGHT
             }
-        if not scores and self._is_untitled(sighting, top):
+        if not scores:
             scores = {
                 name: UNTITLED_SCORE
                 for name, found in matches.items()
-                if found.weight >= UNTITLED_WEIGHT and found.lines >= UNTITLED_LINES
+                if found.weight >= UNTITLED_WEIGHT
+                and found.lines >= UNTITLED_LINES
+                and self._is_untitled(sighting, top, name)
             }
         if not scores and sighting.confidence >= SURE:
             scores = self._example_scores(sighting)
@@ -107,13 +109,11 @@ class WindowNamer:
             for name, s in scores.items()
         }
 
-    def _is_untitled(self, sighting: Sighting, top: Sequence[Word]) -> bool:
-        """Whether the top row is a caption and no title, as in a macOS sheet or a screenshot without the title bar."""
-        return (
-            not sighting.title
-            or sighting.title.endswith(":")
-            or any(found.lines for found in self._vocabulary.evidence(top).values())
-        )
+    def _is_untitled(self, sighting: Sighting, top: Sequence[Word], name: str) -> bool:
+        """Whether the top row is one of its captions, as in a macOS sheet or a screenshot without the title bar."""
+        found = self._vocabulary.evidence(top).get(name)
+        captions = {fold(WIDGET.sub("", self._catalog[each].caption)) for each in (found.options if found else ())}
+        return not sighting.title or sighting.title.endswith(":") or any(fold(word.text) in captions for word in top)
 
     def _example_scores(self, sighting: Sighting) -> Scores:
         """Score a dialog against the text of similar example images, since the pack may have its title only there."""
@@ -148,12 +148,14 @@ class WindowNamer:
         whole = self._examples.likeness("panel", sighting.appearance)
         tabs = self._examples.likeness("tab", sighting.icon)
         for name, likeness in whole.items():
+            if name not in scores and not self._catalog[name].is_stated:
+                continue  # a manual's screenshot looks like any panel in the same theme
             tab_likeness = tabs.get(name, MISSING_TAB_FACTOR * likeness)
             scores[name] = scores.get(name, 0) + LIKENESS_FACTOR * (max(0, likeness) + max(0, tab_likeness))
         for name, read in matches.items():
             if name in scores or self._catalog[name].type == "panel":
                 scores[name] = scores.get(name, 0) + read.strength
-            elif not (sighting.title or in_strip) and read.lines >= UNTITLED_LINES:
+            elif not (sighting.title or in_strip) and read.lines >= UNTITLED_LINES and self._catalog[name].is_stated:
                 # A docked dialog whose tab shows no name.
                 scores[name] = OTHER_KIND_PENALTY + DOCKED_DIALOG_SCORE + read.strength
         return scores

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.boxes import Box, Pixels
-from vision.frames import Frame
+from vision.tracking.shots import Shot
 
 WIDTH = 960  # pixels: frames are compared at about this width
 SHRINK_BIAS = 0.2  # added before the shrinking factor is rounded, to favour the smaller size
@@ -36,8 +36,8 @@ class Changes:
         self._changed_at = np.zeros(self.moving.shape)
         self._activity = np.zeros(self.moving.shape)
 
-    def advance(self, frame: Frame) -> None:
-        before, self.grey = self.grey, frame.grey(self._size)
+    def advance(self, frame: Shot) -> None:
+        before, self.grey = self.grey, np.asarray(cv2.resize(frame.grey, self._size), np.uint8)
         self.moving = self.differing(before)
         self._changed_at[self.moving] = frame.time
         weight = min(MOST_FRAME_WEIGHT, (frame.time - self.time) / RESTLESS_SECONDS)

@@ -47,6 +47,7 @@ class ToolTracker:
         stays = held and untouched and any(button.box.iou(held.box) > SAME_BUTTON_IOU for button in buttons)
         pressed = buttons[0] if buttons else None
         if not stays and (button := pressed or held):
+            pressed = pressed and self._eye.described(pixels(), pressed, toolbox.box)
             self._change(pressed, 0.0 if self._seen is None else changes.when(button.box, self._seen_at))
         self._seen, self._seen_at = changes.grey, changes.time
 

@@ -1,0 +1,1 @@
+"""Controls: finding them, and reading their captions and values."""
