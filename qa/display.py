@@ -37,6 +37,14 @@ def moment_lines(moment: dict[str, Any]) -> Iterator[str]:
 def answer_lines(result: dict[str, Any]) -> Iterator[str]:
     answer, evidence = result["answer"], result["evidence"]
     others = [f"{_shown(each)} ({each['score']:.0%})" for each in result["candidates"][bool(answer) :]]
+    if result["text"] and (result["kind"] != "concept" or not answer):
+        *first, last = result["text"].splitlines()
+        yield from (*first, f"{last}  ({result['confidence']:.0%} sure)")
+        source = result["source"] or {}
+        yield from sections(
+            {"From": [" > ".join(source.get("headings", ())), source.get("link") or source.get("file", "")]}
+        )
+        return
     if not answer:
         yield "I don't know: the knowledge base has no answer to that."
         yield from sections({"Closest": [_quote(each) for each in result["nearest_sentences"]], "Guesses": others})

@@ -1,6 +1,6 @@
 """What requests must hold, and what replies do. Replies may have more keys than are named here."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -92,12 +92,27 @@ class Stretch(BaseModel):
     end: float
 
 
+class Done(BaseModel):
+    t: float
+    end: float
+    action: Literal["choose", "click", "set", "press", "drag"]
+    target: str | None
+    value: str | None
+    text: str
+    concept: str | None
+    box: list[int] | None
+    control: str
+    window: str
+
+
 class Answer(BaseModel):
     text: str | None = Field(description='As a tutor would say it. Null for "I don\'t know".')
-    kind: Literal["concept"] | None
+    kind: Literal["concept", "step", "steps", "moment", "passage"] | None
     moment: Stretch | None = Field(description="Where the answer is shown or said.")
+    steps: list[Done] = Field(description="Those that the text tells of.")
+    source: dict[str, Any] | None = Field(description="Of a quotation: `from` is narration, screen or manual.")
     corrected: bool = Field(description="Whether a correction gave it.")
-    answer: Card | None = Field(description='Null for "I don\'t know".')
+    answer: Card | None = Field(description="The concept that it is about, if any.")
     confidence: float
     candidates: list[Candidate]
     evidence: Evidence | None

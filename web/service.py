@@ -53,7 +53,7 @@ class Service:
     def ask(self, video: str, **arguments: Any) -> dict[str, Any]:
         result = self.answerer.ask(video, **arguments)
         # A click on nothing in particular is no gap in the pack.
-        open_question = result["answer"] is None and not result["corrected"] and arguments.get("box") is None
+        open_question = result["text"] is None and not result["corrected"] and arguments.get("box") is None
         if open_question and self._room_for_notes.acquire(blocking=False):
             self._noting.submit(self._note, result, arguments.get("previous"))
         return result

@@ -9,7 +9,7 @@ from typing import Any
 from cachetools import LRUCache
 
 from kg.catalog import load_catalog
-from kg.concepts import Catalog
+from kg.concepts import Catalog, Concept
 from kg.graph import Graph, Record
 from kg.text.terms import words
 from qa.answering.answer import Answer
@@ -17,15 +17,20 @@ from qa.answering.explaining import explain, nearest_sentences, sentence_json
 from qa.answering.request import Position, Request, Time
 from qa.answering.subjects import same_subject
 from qa.answering.suggesting import worth_asking
+from qa.evidence.places import pointed_at
 from qa.index.cache import cached_index, prepare_index
 from qa.index.concepts import ConceptIndex
 from qa.models.selection import load_ranker, model_path
 from qa.query import Query, Ranker, Ranking
+from qa.replies.choosing import Chooser, pointed_reply
+from qa.replies.purposes import purposes_of
+from qa.replies.reply import Reply, Situation
 from tutorials.store import load_video, unknown_video
 from tutorials.video import Video
 from vision.boxes import Box
 
 CACHED_SENTENCES = 20_000  # 2 kB each
+POINTED_CONFIDENCE = 0.9
 OVERRULED = 20  # taken off the log-probabilities of the answers that a correction overrules
 
 
@@ -43,6 +48,7 @@ class LoadedVideo:
     video: Video
     app: _App | None  # None while the app has no concepts
     corrections: list[Record]
+    has_manual: bool = False
 
     @property
     def catalog(self) -> Catalog:
@@ -99,21 +105,36 @@ class Answerer:
 
     def answer(self, loaded: LoadedVideo, request: Request) -> Answer:
         query, catalog, app = request.query(loaded.video), loaded.catalog, loaded.app
-        unknown = Answer(query, catalog, request.platform, None, 1.0, [])
-        if app is None or not len(catalog):
-            return replace(unknown, nearest_sentences=nearest_sentences(query))
-        ranking = app.ranker(query)
-        if correction := _correction_for(query, loaded.corrections, app):
-            ranking = _settled(ranking, correction["answer"], app.index.catalog)
-        best = ranking.best(min(request.top, len(catalog)))
-        candidates = [(catalog[app.index.concepts[at].name], math.exp(ranking.scores[at])) for at in best]
-        unknown = replace(unknown, confidence=ranking.no_answer, candidates=candidates, corrected=bool(correction))
-        if ranking.refuses:
-            return replace(unknown, nearest_sentences=nearest_sentences(query))
-        concept, confidence = candidates[0]
-        return replace(
-            unknown, concept=concept, confidence=confidence, explanation=explain(query, concept.name, app.index)
+        answer, best = Answer(query, catalog, request.platform, None, 1.0, []), None
+        if app and len(catalog):
+            ranking = app.ranker(query)
+            if correction := _correction_for(query, loaded.corrections, app):
+                ranking = _settled(ranking, correction["answer"], app.index.catalog)
+            places = ranking.best(min(request.top, len(catalog)))
+            candidates = [(catalog[app.index.concepts[at].name], math.exp(ranking.scores[at])) for at in places]
+            answer = replace(answer, confidence=ranking.no_answer, candidates=candidates, corrected=bool(correction))
+            best = None if ranking.refuses else candidates[0]
+        reply = self._reply(Situation(query, catalog, request.platform), best, answer.corrected, loaded)
+        if reply is None:
+            return replace(answer, nearest_sentences=nearest_sentences(query))
+        concept = catalog[reply.concept] if reply.concept and reply.concept in catalog else None
+        explanation = explain(query, concept.name, app.index) if concept and app else None
+        return replace(answer, concept=concept, confidence=reply.support, explanation=explanation, reply=reply)
+
+    def _reply(
+        self, situation: Situation, best: tuple[Concept, float] | None, corrected: bool, loaded: LoadedVideo
+    ) -> Reply | None:
+        query = situation.query
+        if query.box and not corrected and query.video.packed_surfaces:
+            name = next(iter(pointed_at(query.box, query.video, query.t, situation.catalog)), None)
+            if name is None:
+                return pointed_reply(situation)
+            if max((purposes := purposes_of(query.text)), key=purposes.__getitem__) in ("identify", "does"):
+                best = situation.catalog[name], max(POINTED_CONFIDENCE, best[1] if best and best[0].name == name else 0)
+        chooser = Chooser(
+            situation, best, loaded.app.index if loaded.app else None, self._graph if loaded.has_manual else None
         )
+        return chooser.concept() if corrected or query.box else chooser.reply()
 
     def load(self, video_id: str) -> LoadedVideo:
         """One round trip, which also tells whether what is in memory still holds."""
@@ -122,7 +143,7 @@ class Answerer:
             raise unknown_video(self._graph, video_id)
         video = self._video(video_id, rows[0]["revision"])
         app = self._app(video.app, rows[0]["app_revision"])
-        return LoadedVideo(video, app, rows[0]["corrections"])
+        return LoadedVideo(video, app, rows[0]["corrections"], rows[0]["has_manual"])
 
     def _video(self, video_id: str, revision: str) -> Video:
         with self._caching:

@@ -6,10 +6,8 @@ from typing import Any
 from kg.concepts import Catalog, Concept
 from qa.answering.cards import brief, card
 from qa.answering.explaining import Explanation, sentence_json
-from qa.answering.wording import concept_text
 from qa.query import Query
-from tutorials.video import Sentence
-from vision.cues import Cue
+from qa.replies.reply import Reply
 
 
 @dataclass(frozen=True)
@@ -23,21 +21,28 @@ class Answer:
     explanation: Explanation | None = None
     nearest_sentences: tuple[int, ...] = ()
     corrected: bool = False
+    reply: Reply | None = None
 
     @property
-    def stretch(self) -> Cue | Sentence | None:
+    def stretch(self) -> tuple[float, float] | None:
         """Where the answer is shown or, failing that, said."""
         found = self.explanation
-        if found is None or found.cue:
-            return found.cue if found else None
-        return self.query.video.sentences[found.sentence] if found.said and found.sentence is not None else None
+        if self.reply and self.reply.stretch:
+            return self.reply.stretch
+        said = (
+            self.query.video.sentences[found.sentence] if found and found.said and found.sentence is not None else None
+        )
+        shown = (found and found.cue) or said
+        return (shown.begin, shown.end) if shown else None
 
     def to_json(self) -> dict[str, Any]:
-        video, stretch = self.query.video, self.stretch
+        video, stretch, reply = self.query.video, self.stretch, self.reply
         return {
-            "text": self.concept and concept_text(self.concept, self.catalog, self.platform),
-            "kind": self.concept and "concept",
-            "moment": stretch and {"video": video.id, "t": stretch.begin, "end": stretch.end},
+            "text": reply and reply.text,
+            "kind": reply and reply.kind,
+            "moment": stretch and {"video": video.id, "t": round(stretch[0], 2), "end": round(stretch[1], 2)},
+            "steps": [step.to_json() for step in reply.steps] if reply else [],
+            "source": (reply and reply.source) or None,
             "answer": self.concept and card(self.concept, self.catalog, self.platform),
             "confidence": round(self.confidence, 4),
             "candidates": [brief(concept, self.platform) | {"score": score} for concept, score in self.candidates],

@@ -56,8 +56,8 @@ def _on_screen(query: Query, kinds: frozenset[str]) -> set[tuple[str, str]]:
 
 
 def _same_spot(stored: Query, stored_box: Box, asked: Query, asked_box: Box, catalog: Catalog) -> bool:
-    before = pointed_at(stored_box, stored.video.cues_at(stored.t), catalog)
-    now = pointed_at(asked_box, asked.video.cues_at(asked.t), catalog)
+    before = pointed_at(stored_box, stored.video, stored.t, catalog)
+    now = pointed_at(asked_box, asked.video, asked.t, catalog)
     reach = SAME_SPOT * asked.video.width
     near = all(abs(one - other) <= reach for one, other in zip(stored_box, asked_box, strict=True))
     # Two names are a control and its window. Anywhere on that control is the same spot.

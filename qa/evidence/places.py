@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 
 from kg.concepts import Catalog
+from tutorials.video import Video
 from vision.boxes import Box
-from vision.cues import Cue
+from vision.pointing import names_at
 
 Place = tuple[float | None, float | None]
 DIRECTIONS = {
@@ -18,7 +19,6 @@ VERTICAL = {"below": 1, "under": 1, "beneath": 1, "underneath": 1, "above": -1}
 NOT_A_PLACE_BEFORE = ("now", "click", "bracket", "after", "before", "there", "here", "above", "under", "below", "next")
 NEARNESS_SCALE = 1.2  # the squared distance at which nearness falls to 1/e; a frame is 2 across and 2 down
 MAX_ROW_OFFSET = 20  # pixels; a box that starts further above or below another is in another row, however tall they are
-MAX_POINTER_AREAS = 6  # a box this many times an option's area means the whole window, not the option
 
 
 def place_asked(words: Sequence[str]) -> Place:
@@ -58,28 +58,6 @@ def beside(boxes: dict[str, Box], anchor: str, downwards: int) -> str | None:
     )
 
 
-def pointed_at(pointer: Box, shown: Sequence[Cue], catalog: Catalog) -> list[str | None]:
-    """What lies under the viewer's point or box, innermost first: an option, then the dialog or panel that holds it."""
-    x, y = pointer[0] + pointer[2] // 2, pointer[1] + pointer[3] // 2
-
-    def holds(box: Box, reach: int = 0) -> bool:
-        return box[0] - reach <= x <= box[0] + box[2] + reach and box[1] - reach <= y <= box[1] + box[3] + reach
-
-    under = [cue for cue in shown if cue.box and holds(cue.box)]
-    if not under:
-        return []
-    # Menus are drawn over dialogs, dialogs over the rest, and a newer dialog over an older one.
-    top = min(
-        under,
-        key=lambda cue: {"menu": (0, _area(cue.box)), "dialog": (1, -cue.begin)}.get(cue.type, (2, _area(cue.box))),
-    )
-    options = [
-        name
-        for name, box in top.options.items()
-        if name in catalog and holds(box, box[3] // 2) and _area(pointer) < MAX_POINTER_AREAS * _area(box)
-    ]
-    return [*sorted(options, key=lambda name: _area(top.options[name]))[:1], top.name]
-
-
-def _area(box: Box | None) -> float:
-    return box[2] * box[3] if box else 0
+def pointed_at(pointer: Box, video: Video, t: float, catalog: Catalog) -> list[str | None]:
+    """What lies under the viewer's point or box, innermost first. None is something that has no concept."""
+    return [name if name in catalog else None for name in names_at(pointer, video.surfaces_at(t), video.cues_at(t))]

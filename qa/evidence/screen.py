@@ -39,7 +39,7 @@ def read_screen(
         asked: how surely the question names each concept.
     """
     positions, shown = concept_index.catalog.positions, query.video.cues_at(query.t)
-    pointed = places.pointed_at(query.box, shown, concept_index.catalog) if query.box else []
+    pointed = places.pointed_at(query.box, query.video, query.t, concept_index.catalog) if query.box else []
     notes = [*_by_time(query, shown), *_by_place(query, words, asked, shown, concept_index)]
     notes += [("pointed", name, RANK_DECAY**depth) for depth, name in enumerate(pointed)]
     rows = {name: np.zeros(len(positions), np.float32) for name in ROWS}
@@ -89,7 +89,10 @@ def _by_time(query: Query, shown: list[Cue]) -> Iterator[Note]:
         yield "visible", cue.name, 1
         yield "fresh", cue.name, math.exp((cue.begin - t) / FRESH_FADE_SECONDS) if cue.begin > OPENING_SECONDS else 0
     # Of two dialogs, or a menu and its submenu, the later one is in front.
-    latest = {(cue.type, cue.chosen): cue for cue in sorted(shown, key=lambda cue: (cue.begin, len(cue.name or "")))}
+    latest = {
+        (cue.type, cue.chosen): cue
+        for cue in sorted(shown, key=lambda cue: (cue.level, cue.begin, len(cue.name or "")))
+    }
     yield from (("foremost", cue.name, 1) for cue in latest.values() if cue.type != "panel")
 
 

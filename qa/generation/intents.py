@@ -95,7 +95,7 @@ class Intents:
         if "chosen" in last and not any(cue.type == "menu" for cue in shown):
             yield Intent("chosen", last["chosen"])
 
-    def of_places(self, video: Video, shown: list[Cue]) -> Iterator[Intent]:
+    def of_places(self, video: Video, t: float, shown: list[Cue]) -> Iterator[Intent]:
         random, catalog = self._random, self._catalog
         panels = {cue.name: cue.box for cue in shown if cue.type == "panel" and cue.name and cue.box}
         place, frame = random.choice(list(PLACES)), Box(0, 0, video.width, video.height)
@@ -132,7 +132,7 @@ class Intents:
         ]:
             x, y, width, height = random.choice(boxes_shown)
             point = Box(x + random.randrange(width + 1), y + random.randrange(height + 1), 0, 0)
-            yield from (Intent("pointed", name, box=point) for name in places.pointed_at(point, shown, catalog)[:1])
+            yield from (Intent("pointed", name, box=point) for name in places.pointed_at(point, video, t, catalog)[:1])
 
     def of_graph(self, concept: Concept) -> Iterator[Intent]:
         catalog, name = self._catalog, {"name": spoken_name(concept, self._random)}

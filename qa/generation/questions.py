@@ -47,7 +47,7 @@ class QuestionMaker:
         sources = {
             "screen": intents.of_screen(video, shown, {name for names in mentions for name in names}),
             "past": intents.of_past(video, t, shown),
-            "places": intents.of_places(video, shown),
+            "places": intents.of_places(video, t, shown),
             "said": (Intent("used", each.name, {"part": intents.part(each)}) for each in said if each.type != "action"),
             "graph": intents.of_graph(subject),
             "follow-up": intents.following(followed),

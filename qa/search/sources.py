@@ -22,7 +22,7 @@ LUCENE_SHARE = 0.3  # of a spoken hit's score, which depends on Lucene's score b
 OVERFETCH, WIDER_OVERFETCH, MIN_FILLED_SHARE = 2, 8, 1 / 3
 CONCEPT_HITS_FACTOR = 2  # all the named concepts together may give this many times one source's limit
 # A panel is often on screen for no reason, and an open menu shows many items that the video is not about.
-KIND_WEIGHTS = {"said": 1.0, "chosen": 1.0, "dialog": 1.0, "tool": 0.8, "menu": 0.6, "panel": 0.45}
+KIND_WEIGHTS = {"step": 1.0, "said": 1.0, "chosen": 1.0, "dialog": 1.0, "tool": 0.8, "menu": 0.6, "panel": 0.45}
 _names = lru_cache(maxsize=CACHED_CATALOGS)(Names)
 
 

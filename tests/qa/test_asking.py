@@ -82,7 +82,8 @@ def test_questions_are_answered_from_the_screen(screencast, video):
 
 def test_a_dialog_that_the_pack_lacks_is_not_taken_for_another(screencast):
     result = screencast.ask("spoken", "What is this dialog?", 28)
-    assert result["answer"] is None and len(result["candidates"]) == 5 and result["nearest_sentences"]
+    assert result["answer"] is None and len(result["candidates"]) == 5
+    assert result["text"].startswith("The dialog in front is ")
 
 
 def test_pointing_picks_the_innermost_thing(screencast):

@@ -51,7 +51,7 @@ def read_options(pages: list[Page], rules: OptionRules, read_painted: Reader) ->
     seen: set[int] = set()
     for page in pages:
         for node in _controls(page.tree):
-            if node.id in seen or (option := _option(node, page, rules, read_painted)) is None:
+            if node.id in seen or (option := option_of(node, page, rules, read_painted)) is None:
                 continue
             seen.add(node.id)
             first = found.get(_key(option))
@@ -76,7 +76,7 @@ def _controls(node: Node) -> Iterator[Node]:
             yield from _controls(child)
 
 
-def _option(node: Node, page: Page, rules: OptionRules, read_painted: Reader) -> Option | None:
+def option_of(node: Node, page: Page, rules: OptionRules, read_painted: Reader) -> Option | None:
     widget = WIDGETS[node.role]
     tooltip = split_tooltip(node.description or _wrapper_tooltip(node))[0]
     caption = "" if node.role in FIELDS else clean(node.name)

@@ -6,6 +6,7 @@ import { RELATIONS, badge, caption, clock, conceptLink, facts, heading, percent 
 
 const OTHER_VIDEOS = 4;
 const UNSURE_BELOW = 0.5;
+const TOLD = { concept: "On screen", step: "Step", steps: "Steps", moment: "Moment", passage: "Quotation" };
 
 // Only a correction is ever certain, so a model's answer is never rounded up to 100%.
 const share = (score) => (score < 0.005 ? "<1%" : `${score === 1 ? 100 : Math.min(99, Math.round(score * 100))}%`);
@@ -24,6 +25,11 @@ export function answerCard(video, result, actions) {
     others.map((each) => h(".runner", conceptLink(video.app, each), meter(each.score), h("span.muted", share(each.score)))));
   const fix = h("button.ghost.fix", { onclick: actions.correct }, icon("edit"), answer ? "Correct this" : "Give the answer");
   const footer = h("footer", runnersUp, fix);
+
+  const sure = h(unsure ? "span.confidence.unsure" : "span.confidence", meter(result.confidence), `${unsure ? "Best guess, " : ""}${share(result.confidence)} sure`);
+  if (result.text && (result.kind !== "concept" || !answer)) {
+    return h("article.answer.told", h("header", h("h4", TOLD[result.kind]), sure), told(video, result, actions), h("footer", fix));
+  }
 
   if (!answer) {
     return h("article.answer.unknown",
@@ -45,8 +51,7 @@ export function answerCard(video, result, actions) {
   ].filter(Boolean);
   const page = conceptUrl(video.app, answer.name);
   return h("article.answer",
-    h("header", badge(answer.type),
-      h(unsure ? "span.confidence.unsure" : "span.confidence", meter(result.confidence), `${unsure ? "Best guess, " : ""}${share(result.confidence)} sure`)),
+    h("header", badge(answer.type), sure),
     h(".gist",
       h("div", h("h3", h("a", { href: page }, heading(answer))), answer.description && h("p", answer.description)),
       answer.images.length > 0 && h("a.example", { href: page }, h("img", { src: imageUrl(video.app, answer.images[0]), alt: `Example of ${answer.label}` }))),
@@ -54,6 +59,20 @@ export function answerCard(video, result, actions) {
     proofs.length > 0 && h(".proofs", h("h4", "Evidence"), proofs),
     elsewhere(video, answer, actions.grown),
     footer);
+}
+
+/** An answer that is not a concept: its words, then where to see or read it. */
+function told(video, { kind, text, steps, moment, source, answer }, actions) {
+  const place = (t, words) => h("button.proof", { onclick: () => actions.jump(t), title: "Go there" }, icon("play"), h("span", words), h("time", clock(t)));
+  const headings = source?.headings?.join(" › ");
+  const linked = /^https?:/.test(source?.link ?? "");
+  return [
+    kind !== "steps" && h("p", text),
+    h(".proofs",
+      kind === "steps" ? steps.map((each) => place(each.t, each.text)) : moment && place(moment.t, "See it in the video"),
+      headings && h(linked ? "a.proof" : ".proof", linked ? { href: source.link, target: "_blank", rel: "noreferrer" } : {}, icon("said"), h("span", headings)),
+      answer && h(".proof", icon("graph"), conceptLink(video.app, answer))),
+  ];
 }
 
 /** Filled in afterwards, so that the answer does not wait for it. A shortcut is shown wherever its command is. */
