@@ -147,7 +147,7 @@ def test_a_full_disk_under_neo4j_and_a_kill_in_its_first_start(tmp_path, pack_fo
             assert list(json.loads(run("kg", "stats", "--json"))) == ["sketch"]
             assert "500 added" in run("kg", "load", tools, "--app", "tools")
         finally:
-            LocalServer(disk.inside).stop()
+            run("db", "stop")  # from outside the namespace, the file that asks it to stop is out of reach
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,12 @@ def test_idle_connections_make_way_and_busy_ones_do_not(client, connect, stills,
     idle = [connect(data) for data in (b"", b"GET / HT", HALF_A_BODY) * 30]
     assert connect(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n").recv(12) == b"HTTP/1.1 200"
     assert all(map(is_closed, idle[:-16]))
-    busy += [connect(FRAME) for _ in range(7)]
+    # Until its request has been read, a connection is idle, and the next may take its place.
+    read = []
+    monkeypatch.setattr("web.connections._only_reads", lambda scope: read.append(scope) or True)
+    for count in range(1, 8):
+        busy.append(connect(FRAME))
+        wait_until(lambda count=count: len(read) == count)
     assert all(map(is_closed, idle))
     wait_until(lambda: client.get("/", headers={"Connection": "close"}).status_code == 503)
     stills.set()
