@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints constraints.txt --editable
 
-.PHONY: demo test pins newest install install-all
+.PHONY: demo test test-storing test-rest pins newest install install-all
 
 demo: install
 	$(BIN)/cuegraph kg load
@@ -13,7 +13,16 @@ test: install-all
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(MAKE) --jobs=2 --no-print-directory test-storing test-rest
+
+# Two halves of about the same length, each with a Neo4j of its own.
+STORING := tests/kg tests/manuals tests/product
+
+test-storing:
+	$(BIN)/pytest --quiet $(STORING)
+
+test-rest:
+	$(BIN)/pytest --quiet $(addprefix --ignore=,$(STORING))
 
 pins: | $(BIN)/uv
 	$(BIN)/python -m tools.check_pins
